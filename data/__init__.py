@@ -1,0 +1,1 @@
+"""Tournament files, fitted ratings and samples. Installed as ``scoreline.bundled``."""

@@ -1,0 +1,27 @@
+"""Football forecasts: rate teams from results, then play matches and whole tournaments."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from scoreline.errors import ScorelineError as ScorelineError
+    from scoreline.errors import ScorelineWarning as ScorelineWarning
+
+# Names load on first use, so that `import scoreline` does not wait for pandas.
+_MODULES = {
+    "ScorelineError": "errors",
+    "ScorelineWarning": "errors",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

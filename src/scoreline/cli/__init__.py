@@ -1,0 +1,47 @@
+"""The `scoreline` command. Each module here turns options into a call of the API and prints what it returns."""
+
+import sys
+import warnings
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import scoreline
+from scoreline.cli.groups import with_groups
+from scoreline.errors import ScorelineError, ScorelineWarning
+
+# Each is a function of that name in a module of that name.
+COMMANDS = ["simulate", "play", "tournaments", "fit", "predict"]
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command, and exit."""
+    from scoreline.cli.output import note
+
+    arguments = sys.argv[1:] if arguments is None else arguments
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_scoreline)
+    # Load only the command that is run: the others would bring in SciPy for nothing.
+    for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
+        app.command(name)(with_groups(getattr(import_module(f"scoreline.cli.{name}"), name)))
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", ScorelineWarning)
+        warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
+        try:
+            app(arguments, prog_name="scoreline")
+        except ScorelineError as error:
+            note(f"Error: {error}")
+            sys.exit(1)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"scoreline {scoreline.__version__}")
+        raise typer.Exit
+
+
+def _scoreline(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Football forecasts: rate teams from results, then play matches and whole tournaments."""

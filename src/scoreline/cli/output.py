@@ -1,0 +1,100 @@
+"""Where a command's tables, notes and progress go."""
+
+import io
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+import typer
+from rich.console import Console, RenderableType
+
+from scoreline.files import write_file
+from scoreline.report.tables import Formats, plain, to_csv, to_json, to_text
+
+
+class Format(StrEnum):
+    text = "text"
+    csv = "csv"
+    json = "json"
+
+
+@dataclass(frozen=True)
+class Output:
+    """The options of every command that prints a table."""
+
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            help="Text, unless the file of -o ends in .csv or .json.", case_sensitive=False, rich_help_panel="Output"
+        ),
+    ] = None
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write to this file.", rich_help_panel="Output")
+    ] = None
+
+    @property
+    def kind(self) -> Format:
+        ending = self.output.suffix.lower() if self.output else ""
+        return self.format or {".csv": Format.csv, ".json": Format.json}.get(ending, Format.text)
+
+    def table(self, frame: pd.DataFrame, formats: Formats | None = None, *, about: str = "") -> None:
+        """Put out one table. `about` stands above it as text, and is a note otherwise."""
+        self.page(frame, lambda: [to_text(frame, formats)], about=about)
+
+    def page(self, data: pd.DataFrame, layout: Callable[[], list[RenderableType]], *, about: str = "") -> None:
+        """Put out `data` as CSV or JSON, or as text the pieces that `layout` makes."""
+        if self.kind is not Format.text:
+            if about:
+                note(about)
+            self.write(to_csv(data) if self.kind is Format.csv else to_json(data))
+            return
+        text = io.StringIO()
+        console = Console(file=text, width=160) if self.output else Console()
+        if about:
+            console.print(plain(about), soft_wrap=True, end="\n\n")
+        for piece in layout():
+            console.print(piece)
+        if self.output:
+            self.write(text.getvalue())
+
+    def write(self, text: str) -> None:
+        if self.output:
+            write_file(self.output, text)
+        else:
+            sys.stdout.write(text)
+
+
+def note(message: object) -> None:
+    """Tell the user something, away from the data."""
+    Console(stderr=True).print(plain(message), soft_wrap=True)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function of (done, total) that draws a bar on a terminal once the work proves long."""
+    started = time.monotonic()
+    bar = None
+
+    def advance(done: int, total: int) -> None:
+        nonlocal bar
+        if bar is None:
+            if time.monotonic() - started < 0.5 or not sys.stderr.isatty():
+                return
+            from rich.progress import Progress
+
+            bar = Progress(console=Console(stderr=True), transient=True)
+            bar.add_task(label)
+            bar.start()
+        bar.update(bar.task_ids[0], completed=done, total=total)
+
+    try:
+        yield advance
+    finally:
+        if bar:
+            bar.stop()

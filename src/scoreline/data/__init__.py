@@ -1,0 +1,1 @@
+"""Reading files: results, fixtures and team names."""

@@ -1,0 +1,26 @@
+"""What the package raises and warns with."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ScorelineError(ValueError):
+    """Input that cannot be used. The message names the file, row, key or team."""
+
+
+class ScorelineWarning(UserWarning):
+    """A result that stands, with a caveat that its reader should know."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> ScorelineError:
+    """Return the error for a name that is not among the known ones, naming the closest."""
+    spellings = {spelling.casefold(): spelling for spelling in known}
+    typed = name.casefold()
+    containing = [key for key in spellings if typed and (typed in key or key in typed)]
+    closest = list(dict.fromkeys(get_close_matches(typed, spellings) + containing))[:3]
+    message = f"unknown {kind} {name!r}"
+    if closest:
+        message += f"; closest: {', '.join(spellings[key] for key in closest)}"
+    elif 0 < len(spellings) <= 20:
+        message += f"; choose from {', '.join(spellings.values())}"
+    return ScorelineError(message)

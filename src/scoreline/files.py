@@ -1,0 +1,36 @@
+"""Finding the files that ship with the package, and writing files without loss."""
+
+import os
+import shutil
+from importlib.resources import files
+from pathlib import Path
+
+from scoreline.errors import ScorelineError
+
+FilePath = str | os.PathLike[str]
+
+
+def bundled(*parts: str) -> Path:
+    """Return the path of a file or folder of ``data/``."""
+    return Path(str(files("scoreline.bundled"))).joinpath(*parts)
+
+
+def write_file(path: FilePath, content: str | bytes) -> None:
+    """Write a file whole or not at all. Text is written as UTF-8."""
+    data = content.encode() if isinstance(content, str) else content
+    given = Path(path).expanduser()
+    try:
+        if given.exists() and not given.is_file():
+            given.write_bytes(data)  # a pipe or a device cannot be replaced
+            return
+        target = given.resolve()
+        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+        try:
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ScorelineError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Rating models, and the forecasts of single matches that follow from them."""
