@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from scoreline.data.download import international_results as international_results
+    from scoreline.data.results import read_fixtures as read_fixtures
+    from scoreline.data.results import read_results as read_results
     from scoreline.errors import ScorelineError as ScorelineError
     from scoreline.errors import ScorelineWarning as ScorelineWarning
 
@@ -11,6 +14,9 @@ if TYPE_CHECKING:
 _MODULES = {
     "ScorelineError": "errors",
     "ScorelineWarning": "errors",
+    "international_results": "data.download",
+    "read_fixtures": "data.results",
+    "read_results": "data.results",
 }
 __all__ = list(_MODULES)
 

@@ -1,1 +1,1 @@
-"""Reading files: results, fixtures and team names."""
+"""Reading results, fixtures, ratings and odds as people save them."""

@@ -1,0 +1,97 @@
+"""Dates in their many spellings, as days since 1970."""
+
+import re
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from scoreline.data.cells import plain, tidy
+from scoreline.errors import ScorelineError
+
+_EPOCH = date(1970, 1, 1)
+FIRST_DAY, LAST_DAY = (date(1850, 1, 1) - _EPOCH).days, (date(2200, 12, 31) - _EPOCH).days
+_SPREADSHEET_EPOCH = (date(1899, 12, 30) - _EPOCH).days
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_TRIMMINGS = re.compile(r"(t|,? (at |- )?)\d\d?:\d\d.*| \d\d?[.h]\d\d$|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b")
+_PART = re.compile(r"(\d+|[^\W\d]+)(?:(?<=\d)(?:st|nd|rd|th))?")
+
+
+def to_day(value: object) -> int:
+    """Return the day of a date, a timestamp or unambiguous text."""
+    days, ambiguous = parse_days([tidy(value)])
+    if ambiguous or np.isnan(days[0]) or not isinstance(value, str | date | np.datetime64):
+        problem = "could be day first or month first" if ambiguous else "is not a date"
+        raise ScorelineError(f"{str(value)!r} {problem}: write it as YYYY-MM-DD")
+    return int(days[0])
+
+
+def from_day(day: int) -> date:
+    """Return the date of a day."""
+    return _EPOCH + timedelta(days=int(day))
+
+
+def stamp_days(stamps: pd.DatetimeIndex) -> NDArray[np.float64]:
+    """Return the day of each timestamp where it stands, whatever its zone. NaN if missing or out of range."""
+    days = stamps.tz_localize(None).to_numpy().astype("datetime64[D]").view(np.int64)
+    return np.where((days >= FIRST_DAY) & (days <= LAST_DAY), days, np.nan)
+
+
+def parse_days(texts: list[str], date_format: str | None = None) -> tuple[NDArray[np.float64], str | None]:
+    """Read dates in one order of day, month and year: that of `date_format`, or the one that fits most of them.
+
+    Returns the days, NaN for what is no date, and a text that two orders read differently if both fit all.
+    """
+    orders = [_order(date_format)] if date_format else ["dmy", "mdy"]
+    days = stamp_days(pd.to_datetime(pd.Index(texts, dtype=object), format="%Y-%m-%d", errors="coerce", cache=False))
+    rest = np.flatnonzero(np.isnan(days))
+    if not rest.size:
+        return days, None
+    bare = [_TRIMMINGS.sub("", plain(texts[place])).strip() for place in rest]
+    if not date_format and all("." in text for text in bare if text):
+        orders = ["dmy"]  # nobody writes the month first with points
+    known = {text: [_day(text, order) for order in orders] for text in set(bare)}
+    options = np.array([known[text] for text in bare]).T
+    failures = np.isnan(options).sum(axis=1)
+    days[rest] = options[failures.argmin()]
+    disputed = rest[np.abs(options[0] - options[-1]) > 0]
+    return days, texts[disputed[0]] if disputed.size and failures[0] == failures[-1] else None
+
+
+def _order(date_format: str) -> str:
+    spelled = re.sub(r"%[^dembyY]|%(?=[HMS])", "", date_format.replace("%B", "%b")).lower()
+    spelled = {"dayfirst": "dmy", "monthfirst": "mdy", "yearfirst": "ymd"}.get(re.sub(r"\W", "", spelled), spelled)
+    order = "".join(dict.fromkeys(re.findall("[dmy]", spelled.replace("%b", "m").replace("%e", "d"))))
+    if order not in ("dmy", "mdy", "ymd"):
+        raise ScorelineError(f"date format {date_format!r} is not like dmy, mdy, ymd, DD/MM/YYYY or %d/%m/%Y")
+    return order
+
+
+def _day(text: str, order: str) -> float:
+    try:
+        if re.fullmatch(r"\d{5}(\.\d+)?", text):
+            day = int(float(text)) + _SPREADSHEET_EPOCH
+        elif re.fullmatch(r"-?\d{3,}00000", text) and int(text) % 86_400_000 == 0:
+            day = int(text) // 86_400_000  # pandas writes JSON dates in milliseconds
+        else:
+            day = (_date(text, order) - _EPOCH).days
+    except (ValueError, OverflowError):
+        return np.nan
+    return day if FIRST_DAY <= day <= LAST_DAY else np.nan
+
+
+def _date(text: str, order: str) -> date:
+    parts = _PART.findall(re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0)?$", r"\1-\2-\3", text))
+    first, second, _ = parts
+    if len(first) == 4 and first.isdigit():
+        order = "ymd"
+    elif first.isalpha():
+        order = "mdy"
+    elif second.isalpha() and order != "ymd":
+        order = "dmy"
+    year, month, day = (parts[order.index(letter)] for letter in "ymd")
+    # Two digits mean the latest such year that a fixture list could reach.
+    horizon = date.today().year + 2
+    full_year = horizon - (horizon - int(year)) % 100 if len(year) == 2 else int(year)
+    return date(full_year, int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1, int(day))

@@ -1,0 +1,215 @@
+"""Matches as checked arrays: what every model and tournament works from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from scoreline.data.cells import flag
+from scoreline.data.dates import from_day, to_day
+from scoreline.data.scores import MAX_GOALS, is_not_played, parse_goals, parse_score
+from scoreline.data.tables import Codes, Column, Floats, Layout, Mask, Table, listing, read_table
+from scoreline.data.teams import Roster, fold, is_national_team, usual_name
+from scoreline.errors import ScorelineError
+
+__all__ = ["NO_DAY", "Matches", "from_day", "to_day", "validate"]
+
+NO_DAY = np.iinfo(np.int64).min  # a fixture without a date; NumPy shows it as NaT
+MAX_WEIGHT = 1e9
+_SIDES = ("home_team", "away_team")
+_DETAILS = (
+    *("home_score", "away_score", "score", "home_extra_time", "away_extra_time", "extra_time"),
+    *("home_penalties", "away_penalties", "penalties", "winner", "status"),
+    *("tournament", "neutral", "country", "weight"),
+)
+RESULTS = Layout("results", ("date", *_SIDES), _DETAILS)
+FIXTURES = Layout("fixtures", _SIDES, ("date", *_DETAILS))
+# How a winner column may name a side without naming the team.
+_VERDICTS = {"home": 1, "hometeam": 1, "h": 1, "away": -1, "awayteam": -1, "a": -1}
+_VERDICTS |= dict.fromkeys(["", "draw", "d", "x", "tie"], 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """One entry a match in each array. Teams are places in `teams`, and labels places in `labels`."""
+
+    teams: Roster
+    home: Codes
+    away: Codes
+    day: NDArray[np.int64]  # since 1970
+    home_goals: Floats  # NaN until played
+    away_goals: Floats
+    neutral: Mask
+    weight: Floats
+    labels: tuple[str, ...]
+    label: Codes
+    winner: Codes  # of a shoot-out, or -1
+    rows: NDArray[Any]  # what messages call each row
+
+    def __len__(self) -> int:
+        return len(self.home)
+
+    @property
+    def played(self) -> Mask:
+        return ~np.isnan(self.home_goals)
+
+    def select(self, which: ArrayLike | slice) -> "Matches":
+        """Return some of the matches, by mask or by position. Teams and labels keep their codes."""
+        arrays = {part.name: getattr(self, part.name) for part in fields(self) if part.name not in ("teams", "labels")}
+        return replace(self, **{name: values[which] for name, values in arrays.items()})
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the matches as a results DataFrame with every column."""
+        teams = pd.Series([*self.teams.names, None]).array
+        return pd.DataFrame(
+            {
+                "date": self.day.view("datetime64[D]").astype("datetime64[us]"),
+                "home_team": teams.take(self.home),
+                "away_team": teams.take(self.away),
+                "home_score": self.home_goals,
+                "away_score": self.away_goals,
+                "tournament": pd.Series(self.labels).array.take(self.label),
+                "neutral": self.neutral,
+                "winner": teams.take(self.winner),
+                "weight": self.weight,
+            }
+        )
+
+
+def validate(results: pd.DataFrame) -> Matches:
+    """Check a results DataFrame and return all its rows, in order, with each team under one name."""
+    if not isinstance(results, pd.DataFrame):
+        raise ScorelineError(f"results must be a DataFrame, as read_results gives, not {type(results).__name__}")
+    return read_matches(read_table(results, RESULTS))
+
+
+def read_matches(
+    table: Table, date_format: str | None = None, rename: Callable[[str], str] = usual_name, *, fixtures: bool = False
+) -> Matches:
+    """Check a table of matches. Fixtures need neither dates nor scores."""
+    size = len(table.rows)
+    names, (home, away) = unify([table.require(side) for side in _SIDES], rename)
+    teams = Roster(names)
+    table.refuse(home == away, lambda row: f"{names[home[row]]} plays itself")
+    home_goals, away_goals, shootout = _scores(table, required=not fixtures)
+    played = ~np.isnan(home_goals)
+    days = table.days("date", date_format, blanks=fixtures or ~played) if "date" in table else np.full(size, np.nan)
+    winner = _winners(table, lambda name: teams.find(rename(name)), home, away, shootout)
+    neutral, hosted_by_away = _venues(table, teams, home, away)
+    weight = table.numbers("weight", 0, MAX_WEIGHT) if "weight" in table else np.ones(size)
+    labels, (label,) = unify([table["tournament"] if "tournament" in table else Column(np.zeros(size, int), [""])])
+    if hosted_by_away.any():
+        for first, second in ((home, away), (home_goals, away_goals)):
+            first[hosted_by_away], second[hosted_by_away] = second[hosted_by_away], first[hosted_by_away]
+    day = np.where(np.isnan(days), NO_DAY, days).astype(np.int64)
+    weight = np.where(np.isnan(weight), 1, weight)
+    return Matches(teams, home, away, day, home_goals, away_goals, neutral, weight, labels, label, winner, table.rows)
+
+
+def unify(columns: Sequence[Column], rename: Callable[[str], str] = str) -> tuple[tuple[str, ...], list[Codes]]:
+    """Return the sorted names in these columns, each in its commonest spelling, and the columns as places in them."""
+    counts: dict[str, int] = {}
+    renamed = [[rename(cell) for cell in column.cells] for column in columns]
+    for column, names in zip(columns, renamed, strict=True):
+        uses = np.bincount(column.codes[column.codes >= 0], minlength=len(names)).tolist()
+        for name, count in zip(names, uses, strict=True):
+            counts[name] = counts.get(name, 0) + count
+    spellings = {fold(name): name for name in sorted(reversed(counts), key=counts.__getitem__)}
+    place = {key: code for code, key in enumerate(sorted(spellings))}
+    codes = [np.array([place[fold(name)] for name in names], np.intp) for names in renamed]
+    return tuple(spellings[key] for key in place), [
+        code[column.codes] for code, column in zip(codes, columns, strict=True)
+    ]
+
+
+def has_venues(table: Table, teams: Roster) -> bool:
+    """Say whether a table tells where its matches are played."""
+    return "neutral" in table or _names_hosts(table, teams)
+
+
+def _names_hosts(table: Table, teams: Roster) -> bool:
+    """In a file of club matches, the country is the league's and says nothing of the ground."""
+    return "country" in table and (
+        2 * sum(map(is_national_team, teams.names)) > len(teams)
+        or any(teams.find(country) is not None for country in table["country"].cells)
+    )
+
+
+def _venues(table: Table, teams: Roster, home: Codes, away: Codes) -> tuple[Mask, Mask]:
+    """Return which matches are on neutral ground, and which have their host listed second."""
+    stated = np.full(len(home), np.nan)
+    if "neutral" in table:
+        typed = table.typed("neutral", 0, 1)
+        stated = table.read("neutral", flag) if typed is None or (typed % 1 > 0).any() else typed
+    if not np.isnan(stated).any() or not _names_hosts(table, teams):
+        return stated == 1, np.zeros(len(home), bool)
+    host = table.read("country", lambda country: -1 if (code := teams.find(country)) is None else code)
+    by_country = np.isnan(stated) & table["country"].where(bool)
+    return (stated == 1) | (by_country & (host != home) & (host != away)), by_country & (host == away)
+
+
+def _scores(table: Table, *, required: bool) -> tuple[Floats, Floats, Floats]:
+    """Return each side's goals, after extra time where there was any, and the home side's margin in a shoot-out."""
+    score = _pairs(table, "score")
+    if score is None:
+        if required and table.unused:
+            raise ScorelineError(
+                f"{table.name} has no column for the score, or for home_score and away_score; "
+                f"name it with --columns, from {listing(table.unused, 15)}"
+            )
+        score = (np.full(len(table.rows), np.nan), np.full(len(table.rows), np.nan), np.zeros(len(table.rows)))
+    home, away, shootout = score
+    if extra_time := _pairs(table, "extra_time"):
+        fewer = (extra_time[0] < home) | (extra_time[1] < away)
+        table.refuse(fewer, lambda _: "the score after extra time is lower than the score before it")
+        extended = ~np.isnan(extra_time[0])
+        home, away = np.where(extended, extra_time[0], home), np.where(extended, extra_time[1], away)
+    if penalties := _pairs(table, "penalties"):
+        shootout = np.where(np.isnan(penalties[0]), shootout, penalties[0] - penalties[1])
+    if "status" in table:
+        off = table["status"].where(is_not_played)
+        home, away = np.where(off, np.nan, home), np.where(off, np.nan, away)
+    return home, away, shootout
+
+
+def _pairs(table: Table, role: str) -> tuple[Floats, Floats, Floats] | None:
+    """Read a score from its two columns, or else from its one."""
+    sides = [f"home_{role}", f"away_{role}"]
+    present = [side for side in sides if side in table]
+    if len(present) == 2:
+        (home, home_kicks), (away, away_kicks) = (_goals(table, side) for side in sides)
+        for side, given, other in zip(sides, (home, away), (away, home), strict=True):
+            table.refuse_cells(side, np.isnan(given) & ~np.isnan(other), lambda _: "leaves the score half given")
+        return home, away, np.nan_to_num(home_kicks - away_kicks)
+    if role in table:
+        home, away, shootout = table.read(role, parse_score).T.copy()
+        return home, away, shootout
+    if present:
+        absent = sides[sides[0] in table]
+        raise ScorelineError(f"{table.name} has {table.headings[present[0]]!r} but no column for {absent}")
+    return None
+
+
+def _goals(table: Table, role: str) -> tuple[Floats, Floats]:
+    if (goals := table.typed(role, 0, MAX_GOALS)) is not None:
+        return goals, np.zeros(len(goals))
+    goals, kicks = table.read(role, parse_goals).T.copy()
+    return goals, kicks
+
+
+def _winners(table: Table, find: Callable[[str], int | None], home: Codes, away: Codes, shootout: Floats) -> Codes:
+    winner = np.where(shootout > 0, home, np.where(shootout < 0, away, -1))
+    if "winner" not in table:
+        return winner
+
+    def verdict(cell: str) -> tuple[float, float]:
+        code = find(cell) if cell else None
+        return (-1, _VERDICTS.get(fold(cell), np.nan)) if code is None else (code, np.nan)
+
+    team, side = table.read("winner", verdict).T
+    named = np.select([side == 1, side == -1, side == 0], [home, away, winner], team).astype(np.intp)
+    table.refuse_cells("winner", (side != 0) & (named != home) & (named != away), lambda _: "is neither side")
+    return named

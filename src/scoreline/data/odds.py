@@ -1,0 +1,98 @@
+"""Bookmakers' odds on the title."""
+
+import math
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from scoreline.data.cells import number, plain, readings
+from scoreline.data.matches import unify
+from scoreline.data.ratings import team_index
+from scoreline.data.tables import Layout, Source, Table, read_table, vocabulary
+from scoreline.data.teams import usual_name
+from scoreline.errors import ScorelineError, unknown
+
+ODDS_FORMATS = ("decimal", "net", "fractional", "american")
+_ODDS = Layout("odds", ("team",), ("bookmaker", "odds"), keep_others=True)
+_FRACTION = re.compile(r"(\d+(?:\.\d+)?) ?(?:[/\u2044-]|to) ?([1-9]\d*)")
+_EVENS = ("evens", "evs", "even", "ev")
+_NO_QUOTE = ("sp", "susp", "suspended", "otb", "off")
+
+
+def read_odds(source: Source, odds_format: str | None = None) -> pd.DataFrame:
+    """Read title odds as decimal odds, teams by bookmakers, with NaN where there is no quote.
+
+    The table is wide (a column a bookmaker) or long (``team, bookmaker, odds``). Fractional and American odds are
+    known by their spelling, and plain numbers are decimal unless `odds_format` says ``"net"``. The format used is in
+    ``.attrs["odds_format"]``.
+    """
+    if odds_format is not None and odds_format not in ODDS_FORMATS:
+        raise unknown("odds format", str(odds_format), ODDS_FORMATS)
+    table = read_table(source, _ODDS)
+    long = "bookmaker" in table and "odds" in table
+    roles = ["odds"] if long else [role for role in table.columns if _is_bookmaker(table, role)]
+    if not roles:
+        raise ScorelineError(f"{table.name} has no column of odds; it has {', '.join(table.headings.values())}")
+    team_index(table, within="bookmaker" if long else None)
+    style = odds_format or _recognise(plain(cell) for role in roles for cell in table[role].cells)
+    mark = table.decimal_mark(roles)
+    quotes = {table.headings[role]: table.read(role, lambda cell: _decimal(cell, style, mark)) for role in roles}
+    odds = pd.DataFrame(quotes, index=_names(table, "team"))
+    if long:
+        bookmakers = _names(table, "bookmaker")
+        odds = (
+            odds.iloc[:, 0].set_axis([odds.index, bookmakers]).unstack().loc[odds.index.unique(), bookmakers.unique()]
+        )
+    odds = odds.rename_axis(columns="bookmaker")
+    odds.attrs["odds_format"] = style
+    return odds
+
+
+def _names(table: Table, role: str) -> "pd.Index[str]":
+    names, (codes,) = unify([table.require(role)], usual_name if role == "team" else str)
+    return pd.Index(names, name=role).take(codes)
+
+
+def _is_bookmaker(table: Table, role: str) -> bool:
+    """Leave out what the heading shows to be something else, and columns of words or of probabilities."""
+    words = re.findall(r"[^\W\d_]+|%", table.headings[role].lower())
+    other = {*vocabulary()["not_bookmakers"].split(), "%"}
+    if role in ("team", "bookmaker") or (other.intersection(words) and not any("bet" in word for word in words)):
+        return False
+    cells = [plain(cell) for cell in table[role].cells]
+    return any(_is_fraction(cell) or any(abs(value) >= 1 for value in readings(cell).values()) for cell in cells)
+
+
+def _is_fraction(text: str) -> bool:
+    return text in _EVENS or bool(_FRACTION.fullmatch(text))
+
+
+def _recognise(cells: Iterable[str]) -> str:
+    spellings = list(cells)
+    if any(re.fullmatch(r"[+-]\d[\d,]{2,}(\.0)?", cell) for cell in spellings):
+        return "american"
+    return "fractional" if any(map(_is_fraction, spellings)) else "decimal"
+
+
+def _decimal(cell: str, style: str, mark: str | None) -> float:
+    text = plain(cell)
+    if not text or text in _NO_QUOTE:
+        return math.nan
+    if text in _EVENS:
+        return 2
+    if style == "fractional" and (fraction := _FRACTION.fullmatch(text)):
+        value = float(fraction[1]) / float(fraction[2])
+    else:
+        value = number(text, mark="." if style == "american" else mark)
+        # Lists of fractions shorten 40/1 to 40, but 4.5 among them is a decimal price.
+        if style == "fractional" and value % 1:
+            raise ValueError("is a decimal among fractional odds")
+    if style == "american":
+        if abs(value) < 100:
+            raise ValueError("is not American odds, which are 100 or more either way")
+        value = value / 100 if value > 0 else -100 / value
+    decimal = value + (style != "decimal")
+    if decimal <= 1:
+        raise ValueError(f"pays nothing as {style} odds")
+    return decimal

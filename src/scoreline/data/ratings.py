@@ -1,0 +1,38 @@
+"""A user's own table of ratings."""
+
+import numpy as np
+import pandas as pd
+
+from scoreline.data.tables import Layout, Source, Table, read_table, team_rows
+from scoreline.data.teams import fold, usual_name
+from scoreline.errors import ScorelineError
+
+_RATINGS = Layout("ratings", ("team",), ("attack", "defense", "rating"))
+# Wide enough for any scale, and narrow enough to tell 1,250 of attack from 1,250 of Elo.
+_RANGES = {"attack": (-100, 100), "defense": (-100, 100), "rating": (10, 10_000)}
+
+
+def read_rating_table(source: Source) -> pd.DataFrame:
+    """Read ``team, attack, defense`` or else ``team, rating``, as floats indexed by team."""
+    table = read_table(source, _RATINGS)
+    roles = ["attack", "defense"] if "attack" in table and "defense" in table else ["rating"]
+    if roles[0] not in table:
+        headings = ", ".join([*table.headings.values(), *table.unused])
+        raise ScorelineError(f"{table.name} needs columns attack and defense, or rating; it has {headings}")
+    teams = team_index(table)
+    ratings = {role: table.numbers(role, *_RANGES[role]) for role in roles}
+    for role, values in ratings.items():
+        table.refuse(np.isnan(values), lambda row, role=role: f"{teams[row]} has no {role}")  # type: ignore[misc]
+    return pd.DataFrame(ratings, index=teams)
+
+
+def team_index(table: Table, within: str | None = None) -> "pd.Index[str]":
+    """Return the team of each row, refusing one that comes twice, or twice `within` a value of another column."""
+    team_rows(table)
+    names = [table["team"].cells[code] for code in table["team"].codes]
+    keys = [(fold(usual_name(name)), within and fold(table.cell(within, row))) for row, name in enumerate(names)]
+    table.refuse(
+        pd.Series(keys, dtype=object).duplicated().to_numpy(),
+        lambda row: f"{names[row]} is already in row {table.rows[keys.index(keys[row])]}",
+    )
+    return pd.Index(names, name="team")

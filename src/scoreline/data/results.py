@@ -1,0 +1,140 @@
+"""Results and fixtures, from files to DataFrames."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from scoreline.data.matches import FIXTURES, RESULTS, Matches, has_venues, read_matches, validate
+from scoreline.data.tables import Layout, Source, Table, listing, read_table, read_tables
+from scoreline.data.teams import fold, usual_name
+from scoreline.data.text import Content
+from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+
+Sources = Source | list[Source] | tuple[Source, ...]
+Aliases = Source | Mapping[str, str] | None
+Columns = Mapping[str, str | int] | None
+
+
+@dataclass(frozen=True)
+class Results:
+    """Matches, and how they were read."""
+
+    matches: Matches
+    tables: list[Table]
+    rename: Callable[[str], str]
+    repeats: list[str]  # where each stood
+    notes: list[str]
+
+
+def read_results(
+    source: Sources, *, date_format: str | None = None, columns: Columns = None, aliases: Aliases = None
+) -> pd.DataFrame:
+    """Read results from CSV, Excel or JSON: one file, ``"-"`` for standard input, or a list of them.
+
+    Returns ``date, home_team, away_team, home_score, away_score, tournament, neutral``, with ``winner`` (of a
+    shoot-out) and ``weight`` where there are any. Scores are NaN for a match not yet played.
+
+    `date_format` (``"dmy"``, ``"mdy"`` or a pattern) settles dates that could be read either way. `columns` maps a
+    column to its heading or number in the file. `aliases` maps spellings to team names, or is a file that does.
+    """
+    results = load_results(source, date_format, columns, aliases)
+    for note in results.notes:
+        warnings.warn(note, ScorelineWarning, stacklevel=2)
+    return _trim(results.matches)
+
+
+def read_fixtures(
+    source: Source, *, date_format: str | None = None, columns: Columns = None, aliases: Aliases = None
+) -> pd.DataFrame:
+    """Read matches to forecast. Only the two teams are required; other columns of results are kept if given."""
+    tables = _tables([source], FIXTURES, columns)
+    rename = _renamer(aliases)
+    parts = [read_matches(table, date_format, rename, fixtures=True) for table in tables]
+    fixtures = _trim(_join(parts))
+    given = {
+        "date": any("date" in table for table in tables),
+        "home_score": fixtures["home_score"].notna().any(),
+        "away_score": fixtures["home_score"].notna().any(),
+        "tournament": any("tournament" in table for table in tables),
+        "neutral": any(has_venues(table, part.teams) for table, part in zip(tables, parts, strict=True)),
+    }
+    fixtures = fixtures[[name for name in fixtures if given.get(str(name), True)]]
+    return fixtures.set_axis(source.index) if isinstance(source, pd.DataFrame) else fixtures
+
+
+def load_results(source: Sources, date_format: str | None, columns: Columns, aliases: Aliases) -> Results:
+    """Read results, and keep the account of it."""
+    several = isinstance(source, Iterable) and not isinstance(source, str | bytes | Content | pd.DataFrame)
+    tables = _tables(list(source) if several else [source], RESULTS, columns)  # type: ignore[arg-type, list-item]
+    rename = _renamer(aliases)
+    parts = [read_matches(table, date_format, rename) for table in tables]
+    notes = [
+        f"{table.name} does not say which matches are on neutral ground, so the first side is at home"
+        for table, part in zip(tables, parts, strict=True)
+        if not has_venues(table, part.teams)
+    ]
+    matches = _join(parts)
+    matches, dropped = _count_once(matches)
+    places = [(table.name, row) for table in tables for row in table.rows] if dropped.size else []
+    repeats = [f"{places[place][0]}, row {places[place][1]}" for place in dropped]
+    if repeats:
+        notes.append(f"{len(repeats):,} repeated match{'es' * (len(repeats) > 1)} counted once: {listing(repeats, 3)}")
+    return Results(matches, tables, rename, repeats, notes)
+
+
+def _tables(sources: list[Source], layout: Layout, columns: Columns) -> list[Table]:
+    chosen = {role: str(heading) for role, heading in (columns or {}).items()}
+    if chosen.get("score"):  # or a pair of columns found by their headings would win over the user's choice
+        chosen = {"home_score": "", "away_score": ""} | chosen
+    tables = [table for source in sources for table in read_tables(source, replace(layout, chosen=chosen))]
+    if not tables:
+        raise ScorelineError(f"no {layout.kind} file was given")
+    headings = [heading for table in tables for heading in (*table.headings.values(), *table.unused)]
+    for heading in chosen.values():
+        if heading and not heading.isdecimal() and fold(heading) not in map(fold, headings):
+            raise unknown("heading", heading, headings)
+    return tables
+
+
+def _renamer(aliases: Aliases) -> Callable[[str], str]:
+    """Return the function that applies the user's aliases, then the built-in ones."""
+    if aliases is None:
+        return usual_name
+    if not isinstance(aliases, Mapping):
+        table = read_table(aliases, Layout("aliases", ("alias", "name"), chosen={"alias": "1", "name": "2"}))
+        spellings, names = (
+            [column.cells[code] for code in column.codes] for column in map(table.require, table.columns)
+        )
+        aliases = dict(zip(spellings, names, strict=True))
+    own = {fold(spelling): name for spelling, name in aliases.items()}
+    return lambda name: usual_name(own.get(fold(name), name))
+
+
+def _join(parts: list[Matches]) -> Matches:
+    return parts[0] if len(parts) == 1 else validate(pd.concat([part.to_frame() for part in parts]))
+
+
+def _count_once(matches: Matches) -> tuple[Matches, np.ndarray]:
+    """Drop exact repeats, and fixtures whose result is also there. Returns what is left and the places dropped."""
+    key = (matches.day * len(matches.teams) + matches.home) * len(matches.teams) + matches.away
+    suspects = np.flatnonzero(pd.Index(key).duplicated(keep=False))
+    winner, first, dropped = matches.winner.copy(), {}, []
+    played = matches.played
+    settled = set(key[suspects[played[suspects]]].tolist())
+    for row in suspects.tolist():
+        score = (matches.home_goals[row], matches.away_goals[row]) if played[row] else None
+        kept = first.setdefault((key[row], score), row)
+        if kept != row or (score is None and key[row] in settled):
+            dropped.append(row)
+            winner[kept] = max(winner[kept], winner[row])
+    if dropped:
+        matches = replace(matches, winner=winner).select(np.delete(np.arange(len(matches)), dropped))
+    return matches, np.array(dropped, int)
+
+
+def _trim(matches: Matches) -> pd.DataFrame:
+    idle = {"winner": (matches.winner < 0).all(), "weight": (matches.weight == 1).all()}
+    return matches.to_frame().drop(columns=[name for name, unused in idle.items() if unused])

@@ -1,0 +1,138 @@
+"""CSV, workbooks and JSON, each turned into rows of cells whose meaning is not yet known."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from scoreline.data.text import Content, plain_lines
+from scoreline.errors import ScorelineError
+
+MAX_ROWS = 2_000_000
+HEAD_ROWS = 50  # how far down a header is looked for
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A sheet of a workbook, or the records of a JSON file under their keys."""
+
+    name: str
+    rows: list[list[Any]]
+    first_row: int = 1  # the number that the user sees beside rows[0]
+
+    def head(self) -> list[list[Any]]:
+        return self.rows[:HEAD_ROWS]
+
+    def body(self, start: int, columns: Sequence[int]) -> pd.DataFrame:
+        """Return these columns from row `start` on, indexed as the user numbers the rows."""
+        rows = self.rows[start:]
+        cells = {column: [row[column] if column < len(row) else "" for row in rows] for column in columns}
+        return pd.DataFrame(cells, index=pd.RangeIndex(len(rows)) + start + self.first_row, dtype=object)
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """Text, as one separator would divide it."""
+
+    name: str
+    text: str
+    separator: str
+
+    def head(self) -> list[list[Any]]:
+        lines = io.StringIO(self.text[: csv.field_size_limit()])
+        return list(islice(csv.reader(lines, delimiter=self.separator, skipinitialspace=True), HEAD_ROWS))
+
+    def body(self, start: int, columns: Sequence[int]) -> pd.DataFrame:
+        """Return these columns from row `start` on, indexed as the user numbers the rows."""
+        # A first line of our own sets the width, so that ragged rows are padded or cut and never shifted.
+        ruler = self.separator.join(map(str, range(max(columns) + 1)))
+        try:
+            cells = pd.read_csv(
+                io.BytesIO(f"{ruler}\n{self.text}".encode()),
+                sep=self.separator,
+                usecols=list(columns),
+                index_col=False,
+                dtype=object,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+            )
+        except pd.errors.ParserError as error:
+            opened = re.search(r"inside string starting at row (\d+)", str(error))
+            problem = f", row {opened[1]}: a quotation mark is never closed" if opened else f": {error}"
+            raise ScorelineError(self.name + problem) from None
+        cells.index += 1
+        return cells.rename(columns=int).iloc[start:]
+
+
+Sheet = Grid | Delimited
+
+
+def open_sheets(content: Content) -> list[list[Sheet]]:
+    """Return each sheet of a file, in every way that it might be read. The bytes decide, not the file's ending."""
+    if content.data.startswith(_WORKBOOKS):
+        return [[sheet] for sheet in _workbook(content)]
+    text = plain_lines(content.text()).replace("\0", "")
+    if _JSON.match(text):
+        return [[_json(content.name, text)]]
+    _limit(content.name, text.count("\n"))
+    return [[Delimited(content.name, text, separator) for separator in ",;\t|"]]
+
+
+def _limit(name: str, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise ScorelineError(f"{name} has more than the limit of {MAX_ROWS:,} rows")
+
+
+def _workbook(content: Content) -> Iterator[Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content.data))
+        for title in book.sheet_names:
+            sheet = book.get_sheet_by_name(title)
+            name = content.name if len(book.sheet_names) == 1 else f"{content.name}, sheet {title}"
+            _limit(name, sheet.height)
+            yield Grid(name, sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
+    except CalamineError as error:
+        raise ScorelineError(f"{content.name} is binary, and no workbook that can be read: {error}") from None
+
+
+def _json(name: str, text: str) -> Grid:
+    try:
+        one_a_line = re.search(r"\}[ \t]*\n\{", text) and text.lstrip().startswith("{")
+        document = json.loads(re.sub(r"(?<=\})\s*\n(?=\{)", ",\n", f"[{text}]") if one_a_line else text)
+        records = [dict(_flatten(record)) for record in _records(document)]
+    except (ValueError, RecursionError) as error:
+        raise ScorelineError(f"{name} is not valid JSON: {error}") from None
+    _limit(name, len(records))
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    return Grid(name, [keys, *([record.get(key) for key in keys] for record in records)], first_row=0)
+
+
+def _records(node: Any) -> list[dict[str, Any]]:
+    """Find the records in a document: its longest list of objects, with the matches of rounds joined."""
+    if isinstance(node, dict):
+        return max(map(_records, node.values()), key=len, default=[])
+    items = [item for item in node if isinstance(item, dict)] if isinstance(node, list) else []
+    return [record for item in items for record in (_records(item["matches"]) if "matches" in item else [item])]
+
+
+def _flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        # One file may give a score both bare and under "ft".
+        heading = (prefix + key).removesuffix(".ft")
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{heading}.")
+        elif not isinstance(value, list):
+            yield heading, value
+        elif not any(isinstance(item, dict | list) for item in value) and any(item is not None for item in value):
+            yield heading, "-".join("?" if item is None else str(item) for item in value)

@@ -1,0 +1,325 @@
+"""The one path from a file or a DataFrame to a table whose columns are known."""
+
+import tomllib
+import warnings
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from scoreline.data.cells import number, readings, tidy
+from scoreline.data.dates import parse_days, stamp_days
+from scoreline.data.scores import is_not_played
+from scoreline.data.sheets import Delimited, Sheet, open_sheets
+from scoreline.data.teams import fold
+from scoreline.data.text import Content, read_content
+from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+from scoreline.files import FilePath, bundled
+
+Source = FilePath | Content | pd.DataFrame
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+T = TypeVar("T")
+
+
+@cache
+def vocabulary() -> dict[str, Any]:
+    """Return the contents of ``data/columns.toml``."""
+    return tomllib.loads(bundled("columns.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns that a kind of table has, by the roles of ``data/columns.toml``."""
+
+    kind: str
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    keep_others: bool = False  # under their own headings
+    chosen: Mapping[str, str] = field(default_factory=dict)  # the user's heading or column number for a role
+
+    def __post_init__(self) -> None:
+        for role in self.chosen.keys() - {*self.required, *self.optional}:
+            raise unknown("column", role, self.required + self.optional)
+
+    def locate(self, headings: Sequence[str]) -> dict[str, list[int]]:
+        """Return the places of the best heading for each role that has one."""
+        places: dict[str, list[int]] = {}
+        for place, heading in enumerate(headings):
+            places.setdefault(fold(heading), []).append(place)
+        found = {}
+        for role, choice in self.chosen.items():
+            if choice.isdecimal() and 0 < int(choice) <= len(headings) and choice not in places:
+                found[role] = [int(choice) - 1]
+            elif choice and fold(choice) in places:
+                found[role] = places[fold(choice)]
+        for role in self.required + self.optional:
+            if role not in found and self.chosen.get(role) != "":
+                free = (places[key] for key in _synonyms(role) if key in places and places[key] not in found.values())
+                if best := next(free, None):
+                    found[role] = best
+        # R and pandas write row names under no heading.
+        if "team" in self.required and "team" not in found and any(headings) and not headings[0]:
+            found["team"] = [0]
+        return found
+
+    def missing(self, headings: Sequence[str]) -> list[str]:
+        found = self.locate(headings)
+        return [role for role in self.required if role not in found]
+
+
+@cache
+def _synonyms(role: str) -> list[str]:
+    return [fold(heading) for heading in (role, *vocabulary()["headings"][role])]
+
+
+class Column(NamedTuple):
+    """A column as its distinct cells, so that each is read once however long the table."""
+
+    codes: Codes
+    cells: list[str]
+
+    @classmethod
+    def of(cls, values: "pd.Series[Any]") -> "Column":
+        codes, cells = pd.factorize(np.asarray(values.array) if values.dtype.kind == "O" else values)
+        return cls(codes, [tidy(cell) for cell in cells.tolist()] + [""] * bool((codes < 0).any()))
+
+    def where(self, test: Callable[[str], object]) -> Mask:
+        return np.array([bool(test(cell)) for cell in self.cells], dtype=bool)[self.codes]
+
+    def select(self, rows: Mask) -> "Column":
+        codes, kept = pd.factorize(self.codes[rows])
+        return Column(codes, [self.cells[code] for code in kept])
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells by role, read into arrays with errors that name the rows as the user sees them."""
+
+    name: str
+    rows: NDArray[Any]
+    headings: dict[str, str]  # by role, as written
+    columns: "dict[str, Column | pd.Series[Any]]"
+    unused: list[str]
+    passed_over: Counter[str] = field(default_factory=Counter)
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.columns
+
+    def __getitem__(self, role: str) -> Column:
+        column = self.columns[role]
+        if not isinstance(column, Column):
+            column = self.columns[role] = Column.of(column)
+        return column
+
+    def cell(self, role: str, row: int) -> str:
+        return self[role].cells[self[role].codes[row]]
+
+    def refuse(self, bad: Mask, problem: Callable[[int], str]) -> None:
+        """Raise if any row is bad, with the problem of the first and the numbers of the others."""
+        if bad.any():
+            first, *others = np.flatnonzero(bad)
+            message = f"{self.name}, row {self.rows[first]}: {problem(first)}"
+            if others:
+                message += f" (also row{'s' * (len(others) > 1)} {listing([self.rows[row] for row in others])})"
+            raise ScorelineError(message)
+
+    def refuse_cells(self, role: str, bad: Mask, problem: Callable[[int], str]) -> None:
+        """Raise if any cell of a column is bad, quoting the first."""
+
+        def describe(row: int) -> str:
+            heading, cell = self.headings[role] or role, self.cell(role, row)
+            return f"{heading} {cell[:60]!r} {problem(row)}" if cell else f"{heading} is missing"
+
+        self.refuse(bad, describe)
+
+    def require(self, role: str) -> Column:
+        """Return a column that has no blanks."""
+        if "" in self[role].cells:
+            self.refuse_cells(role, self[role].where(lambda cell: not cell), str)
+        return self[role]
+
+    def read(self, role: str, parse: Callable[[str], T]) -> Floats:
+        """Read every cell with a function that gives a number, or several, or raises ValueError."""
+        values, problems = [], {}
+        for cell in self[role].cells:
+            try:
+                values.append(parse(cell))
+            except ValueError as error:
+                problems[cell] = str(error)
+        if problems:
+            self.refuse_cells(role, self[role].where(problems.get), lambda row: problems[self.cell(role, row)])
+        return np.array(values or [parse("")], dtype=float)[self[role].codes]
+
+    def numbers(self, role: str, low: float, high: float) -> Floats:
+        """Read a column of numbers from `low` to `high`, with NaN for blanks."""
+        if (values := self.typed(role, low, high)) is not None:
+            return values
+        mark = self.decimal_mark([role])
+        return self.read(role, lambda cell: number(cell, low, high, mark))
+
+    def typed(self, role: str, low: float, high: float) -> Floats | None:
+        """Return a column that needs no reading, being numbers in this range already."""
+        column = self.columns[role]
+        if isinstance(column, Column) or column.dtype.kind not in "biuf":
+            return None
+        values = column.to_numpy(float, na_value=np.nan, copy=True)
+        return None if ((values < low) | (values > high)).any() else values
+
+    def decimal_mark(self, roles: Iterable[str]) -> str | None:
+        """Return the decimal mark of these columns, if their cells show it and agree."""
+        shown = {mark for role in roles for cell in self[role].cells if len(fit := readings(cell)) == 1 for mark in fit}
+        return shown.pop() if len(shown) == 1 else None
+
+    def days(self, role: str, date_format: str | None = None, *, blanks: bool | Mask = False) -> Floats:
+        """Read a column of dates as days since 1970, with NaN in the rows where `blanks` are allowed."""
+        column, ambiguous = self.columns[role], None
+        if not isinstance(column, Column) and column.dtype.kind == "M":
+            days = stamp_days(pd.DatetimeIndex(column))
+        else:
+            days, ambiguous = parse_days(self[role].cells, date_format)
+            days = days[self[role].codes]
+        if (bad := np.isnan(days)).any():
+            excused = blanks & self[role].where(lambda cell: not cell or is_not_played(cell))
+            self.refuse_cells(role, bad & ~excused, lambda _: "is not a possible date")
+        if ambiguous:
+            first = self.rows[self[role].where(ambiguous.__eq__).argmax()]
+            raise ScorelineError(
+                f"{self.name}, row {first}: the date {ambiguous!r} could be day first or month first, "
+                "and no other row settles it: give --date-format dmy or mdy"
+            )
+        return days
+
+
+def listing(items: Sequence[object], most: int = 8) -> str:
+    """Join the first few items, and count the rest."""
+    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def read_tables(source: Source, layout: Layout) -> list[Table]:
+    """Read a DataFrame, a CSV or JSON file, or every sheet of a workbook that has the layout's columns."""
+    if isinstance(source, pd.DataFrame):
+        return [_from_frame(source, layout)]
+    if not isinstance(source, str | Content) and not hasattr(source, "__fspath__"):
+        raise ScorelineError(f"{layout.kind} must be a file or a DataFrame, not {type(source).__name__}")
+    content = source if isinstance(source, Content) else read_content(source)
+    headers = [_find_header(ways, layout) for ways in open_sheets(content)]
+    fitting = [header for header in headers if not layout.missing(header.headings)]
+    tables = [_from_sheet(header, layout) for header in fitting or [max(headers, key=lambda header: header.fit)]]
+    tables = [table for table in tables if len(table.rows)]
+    if not tables:
+        raise ScorelineError(f"{content.name} has a header but no rows")
+    return tables
+
+
+def read_table(source: Source, layout: Layout) -> Table:
+    """Read one table. Of a workbook's sheets it is the one with most of the layout's columns, or the first."""
+    tables = read_tables(source, layout)
+    table = max(tables, key=lambda table: len(table.columns))
+    if len(tables) > 1:
+        warnings.warn(f"several sheets could hold {layout.kind}; read {table.name}", ScorelineWarning, stacklevel=2)
+    return table
+
+
+def team_rows(table: Table) -> None:
+    """Refuse a table of teams in which a name is missing or is that of a summary."""
+    summary = table.require("team").where(lambda cell: fold(cell) in {"total", "totals", "sum", "average", "mean"})
+    table.refuse_cells("team", summary, lambda _: "is not a team: remove the row")
+
+
+class _Header(NamedTuple):
+    sheet: Sheet
+    row: int
+    headings: list[str]
+    fit: tuple[int, ...]
+
+
+def _find_header(ways: list[Sheet], layout: Layout) -> _Header:
+    """Choose the row, and the separator, that names most of the layout's columns."""
+    best = _Header(ways[0], 0, [], (-len(layout.required) - 1,))
+    for sheet in ways:
+        for row, cells in enumerate(sheet.head()):
+            headings = [tidy(cell) for cell in cells]
+            found = layout.locate(headings)
+            fit = (-len(set(layout.required) - found.keys()), len(found), sum(map(bool, headings)) > 1)
+            best = max(best, _Header(sheet, row, headings, fit), key=lambda header: header.fit)
+            if not fit[0] and len(found) > 2:
+                return best
+    return best
+
+
+def _assign(name: str, headings: list[str], layout: Layout) -> tuple[dict[str, int], list[str]]:
+    """Return the place of each role, and the headings left unused."""
+    if missing := layout.missing(headings):
+        seen = listing([repr(heading[:30]) for heading in headings if heading], 15) or "none"
+        raise ScorelineError(f"{name} has no column for {', '.join(missing)}; its headings are {seen}")
+    found = layout.locate(headings)
+    taken = {place for places in found.values() for place in places}
+    others = [(heading, place) for place, heading in enumerate(headings) if heading and place not in taken]
+    if layout.keep_others:
+        for heading, place in others:
+            found.setdefault(heading, []).append(place)
+    for places in found.values():
+        if len(places) > 1:
+            numbers = " and ".join(str(place + 1) for place in places)
+            raise ScorelineError(f"{name}: columns {numbers} are both headed {headings[places[0]]!r}; rename one")
+    return {role: places[0] for role, places in found.items()}, [heading for heading, _ in others]
+
+
+def _from_frame(frame: pd.DataFrame, layout: Layout) -> Table:
+    def titles(names: Iterable[Hashable]) -> list[str]:
+        return [tidy(name) for name in names]
+
+    rows, headings = frame.index.to_numpy(), titles(frame.columns)
+    if layout.missing(headings) and not isinstance(frame.index, pd.RangeIndex):
+        headings = titles(frame.index.names) + headings
+        frame = frame.reset_index(allow_duplicates=True)
+    name = f"the {layout.kind}"
+    places, unused = _assign(name, headings, layout)
+    columns = [column for _, column in frame.items()]
+    used = {role: headings[place] for role, place in places.items()}
+    return Table(name, rows, used, {role: columns[place] for role, place in places.items()}, unused)
+
+
+def _from_sheet(header: _Header, layout: Layout) -> Table:
+    sheet, headings = header.sheet, header.headings
+    places, unused = _assign(sheet.name, headings, layout)
+    # Columns given by number need no header, and the first match must not be taken for one.
+    headless = not replace(layout, chosen={}).locate(headings) and all(map(str.isdecimal, layout.chosen.values()))
+    start = header.row + (not (headless and layout.chosen))
+    end = max(place for place, heading in enumerate(headings) if heading or place in places.values()) + 1
+    may_spill = isinstance(sheet, Delimited) and sheet.separator == "," and end - 1 in places.values()
+    body = sheet.body(start, sorted({*places.values(), *[end] * may_spill}))
+    columns = {role: Column.of(body[place]) for role, place in places.items()}
+    used = {role: headings[place] for role, place in places.items()}
+    table = Table(sheet.name, body.index.to_numpy(), used, dict(columns), unused)
+    if may_spill:
+        spilled = Column.of(body[end]).where(str.isdecimal)
+        table.refuse(spilled, lambda _: "has more cells than the header; a decimal comma needs quotes around it")
+    reasons = _not_data(table, first=min(places, key=places.__getitem__))
+    skipped = np.logical_or.reduce(list(reasons.values()))
+    passed_over = Counter({reason: int(rows.sum()) for reason, rows in reasons.items()})
+    passed_over.update("titles" if any(map(tidy, row)) else "blank" for row in sheet.head()[: header.row])
+    if skipped.any():
+        columns = {role: column.select(~skipped) for role, column in columns.items()}
+    return Table(sheet.name, table.rows[~skipped], used, dict(columns), unused, passed_over)
+
+
+def _not_data(table: Table, first: str) -> dict[str, Mask]:
+    """Find the blank rows, the titles between rows and the repeated headers."""
+    filled = sum((table[role].where(bool) for role in table.columns), np.zeros(len(table.rows), int))
+    title = filled == 1
+    if title.any():
+        # A lone date or team is a broken row, not a title.
+        is_title = "```".__eq__ if "team" in first else lambda cell: cell and not cell[0].isdigit()
+        title &= table[first].where(is_title)
+    repeated = np.ones(len(table.rows), bool)
+    for role in [role for role in table.columns if "team" in role] or table.columns:
+        repeated &= table[role].where(lambda cell, key=fold(table.headings[role]): key and fold(cell) == key)  # type: ignore[misc]
+    return {"blank": filled == 0, "titles": title, "repeated headers": repeated}
