@@ -3,11 +3,11 @@
 import math
 import re
 import unicodedata
+from typing import Any
 
 from scoreline.data.teams import fold
 
-_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "nat", "?"}
-_DASHES = "-\u2013\u2014\u2212"
+_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "nat", "?", "-", "--", "---", *"\u2013\u2014\u2212"}
 _INVISIBLE = re.compile("[\x00\u00ad\u200b\u200e\u200f\ufeff]")
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "x", "neutral", "wahr", "vrai", "verdadero", "ja", "si"], True)
 _FLAGS |= dict.fromkeys(["false", "f", "no", "n", "home", "falsch", "faux", "falso", "nein"], False)
@@ -24,7 +24,15 @@ def tidy(cell: object) -> str:
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     text = " ".join(text.split())
-    return text if text.strip(_DASHES) and text.lower() not in _MISSING else ""
+    return "" if text.lower() in _MISSING else text
+
+
+def tidy_all(cells: list[Any]) -> list[str]:
+    """Tidy a column's cells. Most columns need nothing, which one look at their joined text shows."""
+    texts = list(map(str, cells))
+    joined = " ".join(["|", *texts, "|"])
+    spaced = joined.isprintable() and "  " not in joined and unicodedata.is_normalized("NFC", joined)
+    return texts if spaced and _MISSING.isdisjoint(joined.lower().split()) else list(map(tidy, texts))
 
 
 def plain(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,10 +33,14 @@ def from_day(day: int) -> date:
     return _EPOCH + timedelta(days=int(day))
 
 
-def stamp_days(stamps: pd.DatetimeIndex) -> NDArray[np.float64]:
-    """Return the day of each timestamp where it stands, whatever its zone. NaN if missing or out of range."""
-    days = stamps.tz_localize(None).to_numpy().astype("datetime64[D]").view(np.int64)
-    return np.where((days >= FIRST_DAY) & (days <= LAST_DAY), days, np.nan)
+def iso_days(values: "pd.Series[Any]") -> NDArray[np.float64] | None:
+    """Return the days of timestamps, each in its own zone, or of YYYY-MM-DD text. None if any is something else."""
+    try:
+        stamps = values if values.dtype.kind == "M" else pd.to_datetime(values, format="%Y-%m-%d", cache=False)
+        days = pd.DatetimeIndex(stamps).tz_localize(None).to_numpy().astype("datetime64[D]").view(np.int64)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return days.astype(float) if ((days >= FIRST_DAY) & (days <= LAST_DAY)).all() else None
 
 
 def parse_days(texts: list[str], date_format: str | None = None) -> tuple[NDArray[np.float64], str | None]:
@@ -44,19 +49,14 @@ def parse_days(texts: list[str], date_format: str | None = None) -> tuple[NDArra
     Returns the days, NaN for what is no date, and a text that two orders read differently if both fit all.
     """
     orders = [_order(date_format)] if date_format else ["dmy", "mdy"]
-    days = stamp_days(pd.to_datetime(pd.Index(texts, dtype=object), format="%Y-%m-%d", errors="coerce", cache=False))
-    rest = np.flatnonzero(np.isnan(days))
-    if not rest.size:
-        return days, None
-    bare = [_TRIMMINGS.sub("", plain(texts[place])).strip() for place in rest]
-    if not date_format and all("." in text for text in bare if text):
+    bare = [_TRIMMINGS.sub("", plain(text)).strip() for text in texts]
+    if not date_format and not any(re.fullmatch(r"\d\d?[/ -]\d.*", text) for text in bare):
         orders = ["dmy"]  # nobody writes the month first with points
     known = {text: [_day(text, order) for order in orders] for text in set(bare)}
-    options = np.array([known[text] for text in bare]).T
+    options = np.array([known[text] for text in bare]).reshape(-1, len(orders)).T
     failures = np.isnan(options).sum(axis=1)
-    days[rest] = options[failures.argmin()]
-    disputed = rest[np.abs(options[0] - options[-1]) > 0]
-    return days, texts[disputed[0]] if disputed.size and failures[0] == failures[-1] else None
+    disputed = np.flatnonzero(np.abs(options[0] - options[-1]) > 0)
+    return options[failures.argmin()], texts[disputed[0]] if disputed.size and failures[0] == failures[-1] else None
 
 
 def _order(date_format: str) -> str:

@@ -28,7 +28,7 @@ def international_results(*, refresh: bool = False) -> pd.DataFrame:
     A copy is kept, and renewed after a day or on `refresh`. When that fails the copy is used, with a warning of its
     age. ``SCORELINE_RESULTS_URL`` sets the address of the folder of files, and ``SCORELINE_CACHE`` the local folder.
     """
-    import pooch
+    import pooch  # type: ignore[import-untyped]
 
     url = (os.environ.get("SCORELINE_RESULTS_URL") or DEFAULT_URL).rstrip("/")
     folder = Path(os.environ.get("SCORELINE_CACHE") or pooch.os_cache("scoreline")).expanduser()

@@ -69,13 +69,14 @@ class Matches:
                 "date": self.day.view("datetime64[D]").astype("datetime64[us]"),
                 "home_team": teams.take(self.home),
                 "away_team": teams.take(self.away),
-                "home_score": self.home_goals,
-                "away_score": self.away_goals,
+                "home_score": self.home_goals.copy(),
+                "away_score": self.away_goals.copy(),
                 "tournament": pd.Series(self.labels).array.take(self.label),
-                "neutral": self.neutral,
+                "neutral": self.neutral.copy(),
                 "winner": teams.take(self.winner),
-                "weight": self.weight,
-            }
+                "weight": self.weight.copy(),
+            },
+            copy=False,
         )
 
 
@@ -112,17 +113,19 @@ def read_matches(
 def unify(columns: Sequence[Column], rename: Callable[[str], str] = str) -> tuple[tuple[str, ...], list[Codes]]:
     """Return the sorted names in these columns, each in its commonest spelling, and the columns as places in them."""
     counts: dict[str, int] = {}
-    renamed = [[rename(cell) for cell in column.cells] for column in columns]
-    for column, names in zip(columns, renamed, strict=True):
-        uses = np.bincount(column.codes[column.codes >= 0], minlength=len(names)).tolist()
-        for name, count in zip(names, uses, strict=True):
-            counts[name] = counts.get(name, 0) + count
-    spellings = {fold(name): name for name in sorted(reversed(counts), key=counts.__getitem__)}
+    for column in columns:
+        uses = np.bincount(column.codes + 1, minlength=len(column.cells) + 1)[1:]  # -1 stands for a missing cell
+        for cell, count in zip(column.cells, uses.tolist(), strict=True):
+            counts[cell] = counts.get(cell, 0) + count
+    spellings: dict[str, str] = {}
+    keys = {}
+    for cell in sorted(counts, key=counts.__getitem__, reverse=True):
+        name = rename(cell)
+        keys[cell] = key = fold(name)
+        spellings.setdefault(key, name)
     place = {key: code for code, key in enumerate(sorted(spellings))}
-    codes = [np.array([place[fold(name)] for name in names], np.intp) for names in renamed]
-    return tuple(spellings[key] for key in place), [
-        code[column.codes] for code, column in zip(codes, columns, strict=True)
-    ]
+    codes = [np.array([place[keys[cell]] for cell in column.cells], np.intp)[column.codes] for column in columns]
+    return tuple(spellings[key] for key in place), codes
 
 
 def has_venues(table: Table, teams: Roster) -> bool:
@@ -143,11 +146,11 @@ def _venues(table: Table, teams: Roster, home: Codes, away: Codes) -> tuple[Mask
     stated = np.full(len(home), np.nan)
     if "neutral" in table:
         typed = table.typed("neutral", 0, 1)
-        stated = table.read("neutral", flag) if typed is None or (typed % 1 > 0).any() else typed
+        stated = table.read("neutral", flag) if typed is None or ((typed > 0) & (typed < 1)).any() else typed
     if not np.isnan(stated).any() or not _names_hosts(table, teams):
         return stated == 1, np.zeros(len(home), bool)
     host = table.read("country", lambda country: -1 if (code := teams.find(country)) is None else code)
-    by_country = np.isnan(stated) & table["country"].where(bool)
+    by_country = np.isnan(stated) & ~table["country"].blank
     return (stated == 1) | (by_country & (host != home) & (host != away)), by_country & (host == away)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scoreline.data.cells import number, plain, readings
 from scoreline.data.matches import unify
-from scoreline.data.ratings import team_index
+from scoreline.data.ratings import team_names
 from scoreline.data.tables import Layout, Source, Table, read_table, vocabulary
 from scoreline.data.teams import usual_name
 from scoreline.errors import ScorelineError, unknown
@@ -34,7 +34,7 @@ def read_odds(source: Source, odds_format: str | None = None) -> pd.DataFrame:
     roles = ["odds"] if long else [role for role in table.columns if _is_bookmaker(table, role)]
     if not roles:
         raise ScorelineError(f"{table.name} has no column of odds; it has {', '.join(table.headings.values())}")
-    team_index(table, within="bookmaker" if long else None)
+    team_names(table, within="bookmaker" if long else None)
     style = odds_format or _recognise(plain(cell) for role in roles for cell in table[role].cells)
     mark = table.decimal_mark(roles)
     quotes = {table.headings[role]: table.read(role, lambda cell: _decimal(cell, style, mark)) for role in roles}

@@ -19,14 +19,14 @@ def read_rating_table(source: Source) -> pd.DataFrame:
     if roles[0] not in table:
         headings = ", ".join([*table.headings.values(), *table.unused])
         raise ScorelineError(f"{table.name} needs columns attack and defense, or rating; it has {headings}")
-    teams = team_index(table)
+    teams = team_names(table)
     ratings = {role: table.numbers(role, *_RANGES[role]) for role in roles}
     for role, values in ratings.items():
         table.refuse(np.isnan(values), lambda row, role=role: f"{teams[row]} has no {role}")  # type: ignore[misc]
-    return pd.DataFrame(ratings, index=teams)
+    return pd.DataFrame(ratings, index=pd.Index(teams, name="team"))
 
 
-def team_index(table: Table, within: str | None = None) -> "pd.Index[str]":
+def team_names(table: Table, within: str | None = None) -> list[str]:
     """Return the team of each row, refusing one that comes twice, or twice `within` a value of another column."""
     team_rows(table)
     names = [table["team"].cells[code] for code in table["team"].codes]
@@ -35,4 +35,4 @@ def team_index(table: Table, within: str | None = None) -> "pd.Index[str]":
         pd.Series(keys, dtype=object).duplicated().to_numpy(),
         lambda row: f"{names[row]} is already in row {table.rows[keys.index(keys[row])]}",
     )
-    return pd.Index(names, name="team")
+    return names

@@ -120,9 +120,10 @@ def _join(parts: list[Matches]) -> Matches:
 def _count_once(matches: Matches) -> tuple[Matches, np.ndarray]:
     """Drop exact repeats, and fixtures whose result is also there. Returns what is left and the places dropped."""
     key = (matches.day * len(matches.teams) + matches.home) * len(matches.teams) + matches.away
-    suspects = np.flatnonzero(pd.Index(key).duplicated(keep=False))
-    winner, first, dropped = matches.winner.copy(), {}, []
-    played = matches.played
+    ordered = np.sort(key, kind="stable")
+    suspects = np.flatnonzero(np.isin(key, ordered[1:][ordered[1:] == ordered[:-1]]))
+    winner, played, dropped = matches.winner.copy(), matches.played, []
+    first: dict[object, int] = {}
     settled = set(key[suspects[played[suspects]]].tolist())
     for row in suspects.tolist():
         score = (matches.home_goals[row], matches.away_goals[row]) if played[row] else None

@@ -4,20 +4,20 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import pandas as pd
 
-from scoreline.data.text import Content, plain_lines
+from scoreline.data.text import Content
 from scoreline.errors import ScorelineError
 
 MAX_ROWS = 2_000_000
 HEAD_ROWS = 50  # how far down a header is looked for
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
+_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*[{\]])')
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Grid:
     def head(self) -> list[list[Any]]:
         return self.rows[:HEAD_ROWS]
 
-    def body(self, start: int, columns: Sequence[int]) -> pd.DataFrame:
+    def body(self, start: int, columns: Mapping[int, str]) -> pd.DataFrame:
         """Return these columns from row `start` on, indexed as the user numbers the rows."""
         rows = self.rows[start:]
         cells = {column: [row[column] if column < len(row) else "" for row in rows] for column in columns}
@@ -43,32 +43,34 @@ class Delimited:
     """Text, as one separator would divide it."""
 
     name: str
-    text: str
+    text: bytes  # UTF-8
     separator: str
 
     def head(self) -> list[list[Any]]:
-        lines = io.StringIO(self.text[: csv.field_size_limit()])
+        lines = io.StringIO(self.text[: csv.field_size_limit()].decode(errors="ignore"))
         return list(islice(csv.reader(lines, delimiter=self.separator, skipinitialspace=True), HEAD_ROWS))
 
-    def body(self, start: int, columns: Sequence[int]) -> pd.DataFrame:
+    def body(self, start: int, columns: Mapping[int, str]) -> pd.DataFrame:
         """Return these columns from row `start` on, indexed as the user numbers the rows."""
         # A first line of our own sets the width, so that ragged rows are padded or cut and never shifted.
         ruler = self.separator.join(map(str, range(max(columns) + 1)))
         try:
             cells = pd.read_csv(
-                io.BytesIO(f"{ruler}\n{self.text}".encode()),
+                io.BytesIO(f"{ruler}\n".encode() + self.text),
                 sep=self.separator,
                 usecols=list(columns),
+                nrows=MAX_ROWS + 1,
                 index_col=False,
-                dtype=object,
+                dtype={place: object if role == "date" else "category" for place, role in columns.items()},
                 na_filter=False,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=f"{self.separator} ".encode() in self.text[:4096],  # it slows the parser
             )
         except pd.errors.ParserError as error:
             opened = re.search(r"inside string starting at row (\d+)", str(error))
             problem = f", row {opened[1]}: a quotation mark is never closed" if opened else f": {error}"
             raise ScorelineError(self.name + problem) from None
+        _limit(self.name, len(cells))
         cells.index += 1
         return cells.rename(columns=int).iloc[start:]
 
@@ -80,10 +82,9 @@ def open_sheets(content: Content) -> list[list[Sheet]]:
     """Return each sheet of a file, in every way that it might be read. The bytes decide, not the file's ending."""
     if content.data.startswith(_WORKBOOKS):
         return [[sheet] for sheet in _workbook(content)]
-    text = plain_lines(content.text()).replace("\0", "")
+    text = content.utf8().replace(b"\0", b"")
     if _JSON.match(text):
-        return [[_json(content.name, text)]]
-    _limit(content.name, text.count("\n"))
+        return [[_json(content.name, text.decode())]]
     return [[Delimited(content.name, text, separator) for separator in ",;\t|"]]
 
 

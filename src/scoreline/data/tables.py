@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scoreline.data.cells import number, readings, tidy
-from scoreline.data.dates import parse_days, stamp_days
+from scoreline.data.cells import number, readings, tidy, tidy_all
+from scoreline.data.dates import iso_days, parse_days
 from scoreline.data.scores import is_not_played
 from scoreline.data.sheets import Delimited, Sheet, open_sheets
 from scoreline.data.teams import fold
 from scoreline.data.text import Content, read_content
+from scoreline.data.text import read_text as read_text
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
 from scoreline.files import FilePath, bundled
 
@@ -87,15 +88,25 @@ class Column(NamedTuple):
 
     @classmethod
     def of(cls, values: "pd.Series[Any]") -> "Column":
-        codes, cells = pd.factorize(np.asarray(values.array) if values.dtype.kind == "O" else values)
-        return cls(codes, [tidy(cell) for cell in cells.tolist()] + [""] * bool((codes < 0).any()))
+        objects = isinstance(values.array, pd.arrays.NumpyExtensionArray) and values.dtype.kind == "O"
+        codes, cells = _factorize(np.asarray(values.array)) if objects else pd.factorize(values.array)
+        return cls(codes, tidy_all(cells.tolist()) + [""] * bool((codes < 0).any()))
+
+    @property
+    def blank(self) -> Mask:
+        return ~self.where(bool) if "" in self.cells else np.zeros(len(self.codes), bool)
 
     def where(self, test: Callable[[str], object]) -> Mask:
-        return np.array([bool(test(cell)) for cell in self.cells], dtype=bool)[self.codes]
+        return np.fromiter(map(test, self.cells), bool, len(self.cells))[self.codes]
 
-    def select(self, rows: Mask) -> "Column":
-        codes, kept = pd.factorize(self.codes[rows])
-        return Column(codes, [self.cells[code] for code in kept])
+
+def _factorize(cells: NDArray[np.object_]) -> tuple[Codes, NDArray[np.object_]]:
+    """Equal cells are mostly one object, and grouping their addresses first is far faster than hashing text."""
+    same, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp), size_hint=512)
+    example = np.empty(len(addresses), np.intp)
+    example[same] = np.arange(len(cells))
+    codes, distinct = pd.factorize(cells[example])
+    return codes[same], distinct
 
 
 @dataclass(frozen=True)
@@ -105,26 +116,26 @@ class Table:
     name: str
     rows: NDArray[Any]
     headings: dict[str, str]  # by role, as written
-    columns: "dict[str, Column | pd.Series[Any]]"
+    columns: "dict[str, pd.Series[Any]]"
     unused: list[str]
     passed_over: Counter[str] = field(default_factory=Counter)
+    _distinct: dict[str, Column] = field(default_factory=dict)
 
     def __contains__(self, role: str) -> bool:
         return role in self.columns
 
     def __getitem__(self, role: str) -> Column:
-        column = self.columns[role]
-        if not isinstance(column, Column):
-            column = self.columns[role] = Column.of(column)
-        return column
+        if role not in self._distinct:
+            self._distinct[role] = Column.of(self.columns[role])
+        return self._distinct[role]
 
     def cell(self, role: str, row: int) -> str:
-        return self[role].cells[self[role].codes[row]]
+        return self[role].cells[int(self[role].codes[row])]
 
     def refuse(self, bad: Mask, problem: Callable[[int], str]) -> None:
         """Raise if any row is bad, with the problem of the first and the numbers of the others."""
         if bad.any():
-            first, *others = np.flatnonzero(bad)
+            first, *others = np.flatnonzero(bad).tolist()
             message = f"{self.name}, row {self.rows[first]}: {problem(first)}"
             if others:
                 message += f" (also row{'s' * (len(others) > 1)} {listing([self.rows[row] for row in others])})"
@@ -141,8 +152,7 @@ class Table:
 
     def require(self, role: str) -> Column:
         """Return a column that has no blanks."""
-        if "" in self[role].cells:
-            self.refuse_cells(role, self[role].where(lambda cell: not cell), str)
+        self.refuse_cells(role, self[role].blank, str)
         return self[role]
 
     def read(self, role: str, parse: Callable[[str], T]) -> Floats:
@@ -155,7 +165,7 @@ class Table:
                 problems[cell] = str(error)
         if problems:
             self.refuse_cells(role, self[role].where(problems.get), lambda row: problems[self.cell(role, row)])
-        return np.array(values or [parse("")], dtype=float)[self[role].codes]
+        return np.array(values or [parse("")], dtype=float).take(self[role].codes, axis=0)
 
     def numbers(self, role: str, low: float, high: float) -> Floats:
         """Read a column of numbers from `low` to `high`, with NaN for blanks."""
@@ -167,7 +177,7 @@ class Table:
     def typed(self, role: str, low: float, high: float) -> Floats | None:
         """Return a column that needs no reading, being numbers in this range already."""
         column = self.columns[role]
-        if isinstance(column, Column) or column.dtype.kind not in "biuf":
+        if column.dtype.kind not in "biuf":
             return None
         values = column.to_numpy(float, na_value=np.nan, copy=True)
         return None if ((values < low) | (values > high)).any() else values
@@ -179,12 +189,10 @@ class Table:
 
     def days(self, role: str, date_format: str | None = None, *, blanks: bool | Mask = False) -> Floats:
         """Read a column of dates as days since 1970, with NaN in the rows where `blanks` are allowed."""
-        column, ambiguous = self.columns[role], None
-        if not isinstance(column, Column) and column.dtype.kind == "M":
-            days = stamp_days(pd.DatetimeIndex(column))
-        else:
-            days, ambiguous = parse_days(self[role].cells, date_format)
-            days = days[self[role].codes]
+        if (days := iso_days(self.columns[role])) is not None:
+            return days
+        days, ambiguous = parse_days(self[role].cells, date_format)
+        days = days[self[role].codes]
         if (bad := np.isnan(days)).any():
             excused = blanks & self[role].where(lambda cell: not cell or is_not_played(cell))
             self.refuse_cells(role, bad & ~excused, lambda _: "is not a possible date")
@@ -295,31 +303,36 @@ def _from_sheet(header: _Header, layout: Layout) -> Table:
     start = header.row + (not (headless and layout.chosen))
     end = max(place for place, heading in enumerate(headings) if heading or place in places.values()) + 1
     may_spill = isinstance(sheet, Delimited) and sheet.separator == "," and end - 1 in places.values()
-    body = sheet.body(start, sorted({*places.values(), *[end] * may_spill}))
-    columns = {role: Column.of(body[place]) for role, place in places.items()}
+    body = sheet.body(start, {place: role for role, place in places.items()} | ({end: "spill"} if may_spill else {}))
     used = {role: headings[place] for role, place in places.items()}
-    table = Table(sheet.name, body.index.to_numpy(), used, dict(columns), unused)
+
+    def table(rows: pd.DataFrame) -> Table:
+        return Table(sheet.name, rows.index.to_numpy(), used, {role: rows[at] for role, at in places.items()}, unused)
+
+    whole = table(body)
     if may_spill:
         spilled = Column.of(body[end]).where(str.isdecimal)
-        table.refuse(spilled, lambda _: "has more cells than the header; a decimal comma needs quotes around it")
-    reasons = _not_data(table, first=min(places, key=places.__getitem__))
+        whole.refuse(spilled, lambda _: "has more cells than the header; a decimal comma needs quotes around it")
+    reasons = _not_data(whole, key=layout.required[-1], first=min(places, key=places.__getitem__))
     skipped = np.logical_or.reduce(list(reasons.values()))
     passed_over = Counter({reason: int(rows.sum()) for reason, rows in reasons.items()})
     passed_over.update("titles" if any(map(tidy, row)) else "blank" for row in sheet.head()[: header.row])
-    if skipped.any():
-        columns = {role: column.select(~skipped) for role, column in columns.items()}
-    return Table(sheet.name, table.rows[~skipped], used, dict(columns), unused, passed_over)
+    return replace(table(body[~skipped]) if skipped.any() else whole, passed_over=passed_over)
 
 
-def _not_data(table: Table, first: str) -> dict[str, Mask]:
-    """Find the blank rows, the titles between rows and the repeated headers."""
-    filled = sum((table[role].where(bool) for role in table.columns), np.zeros(len(table.rows), int))
-    title = filled == 1
-    if title.any():
+def _not_data(table: Table, key: str, first: str) -> dict[str, Mask]:
+    """Find the repeated headers, blank rows and titles between rows. `key` is a column that every row fills."""
+
+    def echoes(role: str) -> Mask:
+        return table[role].where(lambda cell: fold(cell) == fold(table.headings[role]) != "")
+
+    repeated = echoes(key)
+    if repeated.any():  # a team may be called Away, but not in a row with a second heading
+        repeated &= sum(map(echoes, table.columns)) >= min(2, len(table.columns))
+    reasons = {"repeated headers": repeated}
+    if table[key].blank.any() or "```" in table[key].cells:
+        filled = sum(~table[role].blank for role in table.columns)
         # A lone date or team is a broken row, not a title.
         is_title = "```".__eq__ if "team" in first else lambda cell: cell and not cell[0].isdigit()
-        title &= table[first].where(is_title)
-    repeated = np.ones(len(table.rows), bool)
-    for role in [role for role in table.columns if "team" in role] or table.columns:
-        repeated &= table[role].where(lambda cell, key=fold(table.headings[role]): key and fold(cell) == key)  # type: ignore[misc]
-    return {"blank": filled == 0, "titles": title, "repeated headers": repeated}
+        reasons |= {"blank": np.equal(filled, 0), "titles": np.equal(filled, 1) & table[first].where(is_title)}
+    return reasons

@@ -1,6 +1,7 @@
 """The bytes and the text of a user's file."""
 
 import sys
+from codecs import BOM_UTF8
 from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
@@ -19,13 +20,15 @@ class Content(NamedTuple):
     name: str
     data: bytes
 
-    def text(self) -> str:
+    def utf8(self) -> bytes:
+        """Return the text as UTF-8 with Unix line ends, however it was saved."""
         from charset_normalizer import from_bytes
 
-        decoded = from_bytes(self.data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if decoded is None:
+        found = from_bytes(self.data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        if found is None:
             raise ScorelineError(f"{self.name} is binary, or text in an unusual encoding: save it as UTF-8")
-        return str(decoded).removeprefix("\ufeff")
+        text = (self.data if found.encoding == "utf_8" else str(found).encode()).removeprefix(BOM_UTF8)
+        return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
 def read_content(path: FilePath, limit: int = MAX_BYTES) -> Content:
@@ -34,8 +37,11 @@ def read_content(path: FilePath, limit: int = MAX_BYTES) -> Content:
     name = "standard input" if piped else str(path)
     file = Path(path).expanduser()
     try:
-        with nullcontext(sys.stdin.buffer) if piped else file.open("rb") as stream:
-            data = None if not piped and file.stat().st_size > limit else stream.read(limit + 1)
+        if not piped and file.is_file():
+            data = file.read_bytes() if file.stat().st_size <= limit else None
+        else:
+            with nullcontext(sys.stdin.buffer) if piped else file.open("rb") as stream:
+                data = stream.read(limit + 1)
     except OSError as error:
         raise ScorelineError(f"cannot read {name}: {'it is a folder' if file.is_dir() else error.strerror}") from None
     if data is None or len(data) > limit:
@@ -47,9 +53,4 @@ def read_content(path: FilePath, limit: int = MAX_BYTES) -> Content:
 
 def read_text(path: FilePath, limit: int = 10_000_000) -> str:
     """Read a text file in any usual encoding. Its lines end in ``\\n``, however they were saved."""
-    return plain_lines(read_content(path, limit).text())
-
-
-def plain_lines(text: str) -> str:
-    """Return text with Unix line ends."""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return read_content(path, limit).utf8().decode()
