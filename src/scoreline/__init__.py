@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from scoreline.data.results import read_results as read_results
     from scoreline.errors import ScorelineError as ScorelineError
     from scoreline.errors import ScorelineWarning as ScorelineWarning
+    from scoreline.models.poisson import Poisson as Poisson
+    from scoreline.models.shipped import shipped_ratings as shipped_ratings
+    from scoreline.models.storage import read_constants as read_constants
+    from scoreline.models.storage import read_ratings as read_ratings
 
 # Names load on first use, so that `import scoreline` does not wait for pandas.
 _MODULES = {
@@ -17,6 +21,10 @@ _MODULES = {
     "international_results": "data.download",
     "read_fixtures": "data.results",
     "read_results": "data.results",
+    "Poisson": "models.poisson",
+    "read_ratings": "models.storage",
+    "read_constants": "models.storage",
+    "shipped_ratings": "models.shipped",
 }
 __all__ = list(_MODULES)
 

@@ -1,0 +1,164 @@
+"""`scoreline predict`: the chances in one match, or in a list of fixtures."""
+
+from datetime import date
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+import typer
+from rich.console import RenderableType
+
+from scoreline.cli.output import Output, note
+from scoreline.cli.ratings import Ratings, refuse_overwriting
+from scoreline.cli.reading import Reading
+from scoreline.data.matches import from_day, to_day
+from scoreline.errors import ScorelineError
+from scoreline.models.base import FittedModel
+from scoreline.models.match import Match
+from scoreline.models.scores import Chances, Scores, fair_odds
+from scoreline.report.tables import percent, plain, to_text
+
+_MOST_AS_TEXT = 20_000
+_GRID_SHOWN = 8  # rows and columns, as text
+_TWO_PLACES = "{:.2f}".format
+_Lines = list[float] | None
+
+
+def predict(
+    home: Annotated[str | None, typer.Argument(help="The side at home, unless --neutral.")] = None,
+    away: Annotated[str | None, typer.Argument(help="The visitors.")] = None,
+    *,
+    fixtures: Annotated[str | None, typer.Option(metavar="FILE", help="Forecast the matches in this file.")] = None,
+    neutral: Annotated[bool, typer.Option("--neutral", help="Neither side is at home.")] = False,
+    grid: Annotated[bool, typer.Option("--grid", help="Give the chance of every score in one match.")] = False,
+    markets: Annotated[bool, typer.Option("--markets", help="Add odds and other markets to --fixtures.")] = False,
+    over: Annotated[_Lines, typer.Option(metavar="LINE", help="Price this total of goals, such as 2.75.")] = None,
+    handicap: Annotated[_Lines, typer.Option(metavar="LINE", help="Price this handicap on the first side.")] = None,
+    ratings: Ratings,
+    output: Output,
+) -> None:
+    """Forecast a match, or a file of fixtures.
+
+    Example: scoreline predict Spain Argentina --neutral
+    """
+    if (home is None) != (away is None) or (home is None) == (fixtures is None):
+        raise ScorelineError("name two teams, as in predict Spain Argentina, or else give --fixtures FILE")
+    if grid and (fixtures or markets or over or handicap):
+        raise ScorelineError("--grid is for one match, without --fixtures, --markets, --over or --handicap")
+    if ratings.reading != Reading() and not (fixtures or ratings.results):
+        raise ScorelineError("the options for reading files need --results or --fixtures")
+    refuse_overwriting([output.output], [*filter(None, [fixtures, ratings.ratings]), *(ratings.results or [])])
+    matches = None if fixtures is None else ratings.reading.fixtures(fixtures)
+    model, about = ratings.load(None if matches is None else _start_if_finished(matches))
+    if ratings.as_of and not model.as_of:
+        raise ScorelineError(f"--as-of cannot apply: the ratings in {ratings.ratings} have no date")
+
+    if matches is not None:
+        matches = _still_open(matches, model)
+        if "neutral" not in matches:
+            matches["neutral"] = neutral
+            about += "\nAll on neutral ground" if neutral else "\nThe first side is at home"
+        elif neutral:
+            raise ScorelineError(f"{fixtures} says where its matches are played: leave out --neutral")
+        table = _priced(model.predict(matches, markets=markets), model, over, handicap)
+        output.page(table, lambda: _fixture_list(table), about=about)
+        return
+
+    match = model.match(str(home), str(away), neutral=neutral)
+    about += f"\n{match.home_team} v {match.away_team}, {match.venue}"
+    if grid:
+        output.page(match.likeliest(match.grid.size), lambda: _grid(match), about=about)
+    else:
+        row = pd.DataFrame({"home_team": [match.home_team], "away_team": match.away_team, "neutral": neutral})
+        table = _priced(model.predict(row, markets=True), model, over, handicap)
+        output.page(table, lambda: _preview(match, over, handicap), about=about)
+
+
+def _start_if_finished(fixtures: pd.DataFrame) -> date | None:
+    """Forecast a list that is all played from its eve, as a finished tournament is."""
+    if not {"date", "home_score"} <= set(fixtures) or fixtures[["date", "home_score"]].isna().to_numpy().any():
+        return None
+    return from_day(to_day(fixtures["date"].min()))
+
+
+def _still_open(fixtures: pd.DataFrame, model: FittedModel) -> pd.DataFrame:
+    """Leave out the played matches of a season's list that the ratings have already seen."""
+    if not {"date", "home_score"} <= set(fixtures) or model.last_match is None:
+        return fixtures
+    seen = fixtures["home_score"].notna() & (fixtures["date"] <= pd.Timestamp(model.last_match))
+    if seen.all():
+        raise ScorelineError(f"all these fixtures were played by {model.last_match}, so the ratings know the results")
+    if seen.any():
+        note(f"Left out {seen.sum():,} matches that were played by {model.last_match}.")
+    return fixtures[~seen]
+
+
+def _priced(table: pd.DataFrame, model: FittedModel, over: _Lines, handicap: _Lines) -> pd.DataFrame:
+    """Add the fair odds of both sides of each line."""
+    scores = Scores(table["expected_home_goals"].to_numpy(), table["expected_away_goals"].to_numpy(), model.shared)
+    for line in over or []:
+        table[f"odds_over_{line:g}"], table[f"odds_under_{line:g}"] = _both_odds(scores.over(line))
+    for line in handicap or []:
+        table[f"odds_home_{line:+g}"], table[f"odds_away_{0 - line:+g}"] = _both_odds(scores.handicap(line))
+    return table
+
+
+def _both_odds(bet: Chances) -> list[np.ndarray]:
+    return [bet.fair_odds, Chances(*reversed(bet)).fair_odds]
+
+
+def _fixture_list(table: pd.DataFrame) -> list[RenderableType]:
+    if len(table) > _MOST_AS_TEXT:
+        raise ScorelineError(f"text is for up to {_MOST_AS_TEXT:,} fixtures, not {len(table):,}: use --format csv")
+    teams = pd.DataFrame({"home": table["home_team"], "away": table["away_team"]})
+    teams["away"] += np.where(table["neutral"], " (n)", "")
+    chances = table[["p_home", "p_draw", "p_away"]].set_axis(["win", "draw", "lose"], axis=1)
+    goals = table["expected_home_goals"].map("{:.1f}".format) + table["expected_away_goals"].map("-{:.1f}".format)
+    main = pd.concat([table.filter(["date"]), teams, chances, goals.rename("goals")], axis=1)
+    pieces: list[RenderableType] = [to_text(main, dict.fromkeys(chances.columns, percent))]
+    others = table.loc[:, "expected_away_goals":].iloc[:, 1:]
+    formats = {name: percent if name.startswith("p_") else _TWO_PLACES for name in others.select_dtypes(float).columns}
+    for start in range(0, others.shape[1], 3):
+        pieces += ["", to_text(pd.concat([teams, others.iloc[:, start : start + 3]], axis=1), formats)]
+    return pieces + ["\n(n) on neutral ground"] * bool(table["neutral"].any())
+
+
+def _preview(match: Match, over: _Lines, handicap: _Lines) -> list[RenderableType]:
+    home, away = match.home_team, match.away_team
+    chances = {
+        f"{home} win": match.p_home,
+        "Draw": match.p_draw,
+        f"{away} win": match.p_away,
+        f"{home} advance, if a knockout": match.p_advance,
+        "Both score": match.p_both_score,
+    }
+    chances |= {
+        f"Score {scored}-{conceded}": chance for scored, conceded, chance in match.likeliest().itertuples(False)
+    }
+    outcomes = pd.DataFrame({"": list(chances), "chance": np.array(list(chances.values()))})
+    outcomes["fair_odds"] = fair_odds(outcomes["chance"])
+    level = round(2 * float(match.expected_away_goals - match.expected_home_goals)) / 2
+    lines = handicap or [line for line in (level - 0.5, level, level + 0.5) if abs(line) < 20]
+    bets = {f"Over {line:g} goals": match.over(line) for line in over or [1.5, 2.5, 3.5]}
+    bets |= {f"{home} {line:+g}": match.handicap(line) for line in lines}
+    priced = pd.DataFrame(
+        [(name, *map(float, [*bet, *_both_odds(bet)])) for name, bet in bets.items()],
+        columns=["", *Chances._fields, "fair_odds", "other_side"],
+    )
+    formats = dict.fromkeys(["chance", *Chances._fields], percent) | dict.fromkeys(priced.columns[-2:], _odds)
+    expected = f"Expected goals: {home} {match.expected_home_goals:.2f}, {away} {match.expected_away_goals:.2f}\n"
+    return [plain(expected), to_text(outcomes, formats), "", to_text(priced, formats)]
+
+
+def _odds(odds: float) -> str:
+    return f"{odds:.2f}" if odds < 10_000 else ">9999"
+
+
+def _grid(match: Match) -> list[RenderableType]:
+    """Show the part of the grid around the expected score."""
+    top, left = (
+        max(int(rate) - _GRID_SHOWN // 2, 0) for rate in (match.expected_home_goals, match.expected_away_goals)
+    )
+    shown = match.grid.iloc[top : top + _GRID_SHOWN, left : left + _GRID_SHOWN].rename(columns=str).rename_axis("goals")
+    heading = plain(f"{match.home_team} down, {match.away_team} across\n")
+    return [heading, to_text(shown, dict.fromkeys(shown.columns, percent))]

@@ -1,0 +1,172 @@
+"""The options of every command that fits ratings or needs them."""
+
+from dataclasses import dataclass, fields
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+from scoreline.cli.reading import Reading
+from scoreline.data.matches import from_day, to_day
+from scoreline.data.tables import listing
+from scoreline.errors import ScorelineError
+from scoreline.models.base import FittedModel, Model
+from scoreline.models.shipped import shipped_ratings
+from scoreline.models.storage import MODELS, model_named, read_constants, read_ratings
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[RESULTS]...", help="Files of results, - for standard input, or latest (the default)."),
+]
+AsOf = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Know only matches before this date.", rich_help_panel="Ratings")
+]
+
+
+def _constant(description: str, metavar: str = "X") -> Any:
+    return typer.Option(metavar=metavar, help=description, rich_help_panel="Constants of the fit")
+
+
+@dataclass(frozen=True)
+class Constants:
+    """Which model to fit. Each option wins over the file of constants, and that over the preset."""
+
+    model: Annotated[list[str] | None, _constant(f"{', '.join(MODELS)}.", "NAME")] = None
+    constants: Annotated[Path | None, _constant("A file saved by tune.", "FILE")] = None
+    preset: Annotated[str | None, _constant("international or league. Chosen from the teams.", "NAME")] = None
+    home_advantage: Annotated[float | None, _constant("In log goals, for the hosts and against visitors.")] = None
+    time_scale: Annotated[float | None, _constant("The age at which a match counts a quarter.", "YEARS")] = None
+    half_life: Annotated[float | None, _constant("Exponential decay instead.", "YEARS")] = None
+    window: Annotated[float | None, _constant("Leave out older matches.", "YEARS")] = None
+    strength_ridge: Annotated[float | None, _constant("The pull of strength to the mean.")] = None
+    style_ridge: Annotated[float | None, _constant("The pull of attack and defense together.")] = None
+    shared: Annotated[float | None, _constant("The shared-goal term; 0 for independent scores.")] = None
+    importance: Annotated[
+        list[str] | None, _constant("The weight of qualifier, continental or world_cup matches.", "CLASS=X")
+    ] = None
+    match_class: Annotated[list[str] | None, _constant("The class of a competition.", "LABEL=CLASS")] = None
+
+    @property
+    def given(self) -> list[str]:
+        """The names of the options that were given."""
+        return [part.name for part in fields(self) if getattr(self, part.name) not in (None, [])]
+
+    def build(self) -> Model[Any]:
+        """Return the model to fit."""
+        model, *others = self.build_all()
+        if others:
+            raise ScorelineError("give --model once: only backtest compares models")
+        return model
+
+    def build_all(self) -> list[Model[Any]]:
+        """Return each model that was named."""
+        models = [model_named(name) for name in self.model or ["poisson"]]
+        if self.constants:
+            saved = read_constants(self.constants)
+            if self.model and saved.name not in [model.name for model in models]:
+                raise ScorelineError(f"{self.constants} holds constants of {saved.name}, which --model does not name")
+            if self.preset and saved.constants.get("preset", self.preset) != self.preset:
+                raise ScorelineError(f"{self.constants} has a preset of its own: leave out --preset")
+            models = [saved if model.name == saved.name or not self.model else model for model in models]
+        # Among several models, the constants are those of the first.
+        return [models[0].changed(self._values()), *models[1:]]
+
+    def _values(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in self.given if name not in ("model", "constants")}
+        if weights := values.pop("importance", None):
+            pairs = _assignments("--importance", ",".join(weights).split(","), "qualifier=1.5")
+            try:
+                values["importance"] = {kind: float(weight) for kind, weight in pairs.items()}
+            except ValueError:
+                raise ScorelineError(f"--importance takes numbers, not {', '.join(pairs.values())}") from None
+        if classes := values.pop("match_class", None):
+            values["classes"] = _assignments("--match-class", classes, "'Gulf Cup=continental'")
+        return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ratings:
+    """Where ratings come from: the shipped ones, a fit of --results, or a file of --ratings."""
+
+    results: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Fit ratings to these results, or to latest.", rich_help_panel="Ratings"),
+    ] = None
+    ratings: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A saved model, or team, attack, defense.", rich_help_panel="Ratings"),
+    ] = None
+    as_of: AsOf = None
+    constants: Constants
+    reading: Reading
+
+    def __post_init__(self) -> None:
+        if self.results and self.ratings:
+            raise ScorelineError("give --results to fit ratings, or --ratings to read them, but not both")
+        idle = [f"--{name.replace('_', '-')}" for name in self.constants.given if name != "home_advantage"]
+        if idle and not self.results:
+            raise ScorelineError(f"{', '.join(idle)} can only change a fit: give --results FILE or --results latest")
+
+    @property
+    def day(self) -> date | None:
+        """The date of --as-of."""
+        return None if self.as_of is None else from_day(to_day(self.as_of))
+
+    def read(self) -> pd.DataFrame | None:
+        """Return the results, if any were given. They are read once."""
+        return self._results
+
+    def load(self, default_as_of: date | None = None) -> tuple[FittedModel, str]:
+        """Return the ratings, and a line that says where they came from and how old they are."""
+        as_of, home_advantage = self.day or default_as_of, self.constants.home_advantage
+        model: FittedModel
+        if self.results:
+            model = self.constants.build().fit(self.read(), as_of)  # type: ignore[arg-type]
+            origin = f"fitted to {source_names(self.results)}"
+        elif self.ratings:
+            model, origin = read_ratings(self.ratings, home_advantage), f"from {source_names([self.ratings])}"
+            if self.day and model.last_match and model.last_match >= self.day:
+                raise ScorelineError(
+                    f"{self.ratings} knows matches up to {model.last_match}, which --as-of {self.day} rules out"
+                )
+        else:
+            model, origin = shipped_ratings(as_of), "as shipped"
+            if home_advantage is not None:
+                model = model.with_home_advantage(home_advantage)
+        if model.last_match:
+            origin += f", up to {model.last_match}"
+        elif home_advantage is None:
+            origin += ", with no home advantage"
+        return model, f"{model.title} ratings {origin}"
+
+    @cached_property
+    def _results(self) -> pd.DataFrame | None:
+        return self.reading.results(self.results) if self.results else None
+
+
+def source_names(sources: list[str]) -> str:
+    """Name files briefly."""
+    spoken = {"-": "standard input", "latest": "the latest results"}
+    return listing([spoken.get(source, Path(source).name) for source in sources], 2)
+
+
+def refuse_overwriting(targets: list[Path | None], sources: list[str]) -> None:
+    """Stop before one output replaces another, or a file that is being read."""
+    taken = {Path(source).expanduser().resolve() for source in sources}
+    for target in filter(None, targets):
+        if (place := target.expanduser().resolve()) in taken and not place.is_char_device():
+            raise ScorelineError(f"writing {target} would replace another file of this command")
+        taken.add(place)
+
+
+def _assignments(option: str, texts: list[str], example: str) -> dict[str, str]:
+    pairs = {}
+    for text in texts:
+        key, _, value = (part.strip() for part in text.rpartition("="))
+        if not key or not value or key in pairs:
+            raise ScorelineError(f"{option} takes each name once with its value, as in {example}, not {text!r}")
+        pairs[key] = value
+    return pairs

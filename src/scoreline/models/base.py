@@ -1,0 +1,243 @@
+"""What all rating models share. A `Model` holds constants; fitting it to results gives a `FittedModel`."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from datetime import date
+from numbers import Real
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+import msgspec
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from scoreline.data.matches import FIXTURES, Matches, read_matches, to_day, validate
+from scoreline.data.review import islands
+from scoreline.data.tables import listing, read_table
+from scoreline.data.teams import Roster
+from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+from scoreline.files import FilePath, write_file
+from scoreline.models.history import History
+from scoreline.models.match import Match
+from scoreline.models.scores import Floats, Integers, Scores, fair_odds
+
+VERSION = 1  # of saved models and of constants files
+NEWCOMER = -1  # in place of a team's index: a team that the model has not seen
+MAX_RATE, MAX_LESSER_RATE = 10_000, 250
+
+Day = date | str | None
+
+
+class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fields=True):
+    """A fitted model as JSON. Each model adds its own keys, under the tag of its name."""
+
+    version: int = VERSION
+    teams: list[str]
+    as_of: date | None
+    last_match: date | None
+    islands: tuple[tuple[str, ...], ...]
+
+    def common(self) -> dict[str, Any]:
+        """Return these keys as the fields of a `FittedModel`."""
+        return {
+            "teams": Roster(self.teams),
+            "as_of": self.as_of,
+            "last_match": self.last_match,
+            "islands": self.islands,
+        }
+
+    def restore(self) -> "FittedModel":
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FittedModel(ABC):
+    """Ratings, and the forecasts that follow from them. It knows only matches before `as_of`."""
+
+    name: ClassVar[str]
+    teams: Roster
+    as_of: date | None = None
+    last_match: date | None = None
+    shared: float = 0.0
+    islands: tuple[tuple[str, ...], ...] = ()  # sets of teams that no chain of matches links to the largest set
+
+    @property
+    @abstractmethod
+    def ratings(self) -> pd.DataFrame:
+        """Every team's ratings, best first."""
+
+    @abstractmethod
+    def goal_rates(self, home: ArrayLike, away: ArrayLike, advantage: ArrayLike) -> tuple[Floats, Floats]:
+        """Return each side's expected goals, for team indices or `NEWCOMER`. The three arrays broadcast.
+
+        `advantage` is the first side's net share of home advantage: 1 at home, 0 on neutral ground, -1 away.
+        """
+
+    @abstractmethod
+    def to_saved(self) -> Saved:
+        """Return what `save` writes."""
+
+    @property
+    def title(self) -> str:
+        """A few words that say what kind of ratings these are."""
+        return self.name.title()
+
+    @property
+    def summary(self) -> str:
+        """One line of the fitted values that belong to no team."""
+        return ""
+
+    @property
+    def standard_errors(self) -> pd.DataFrame | None:
+        """The standard errors of `ratings`, for a model that has them."""
+        return None
+
+    @property
+    def poorly_determined(self) -> list[str]:
+        """The teams whose ratings rest on too little to be ranked among the others."""
+        return []
+
+    def rating_covariance(self, teams: ArrayLike) -> Floats | None:
+        """Return the covariance of base + attack of each of these teams, then the defense of each, if known."""
+        return None
+
+    def with_home_advantage(self, home_advantage: float) -> Self:
+        """Return the same ratings with another home advantage."""
+        raise ScorelineError(f"the home advantage of {self.title} ratings cannot be changed without a refit")
+
+    def match(self, home_team: str, away_team: str, *, neutral: bool = False) -> Match:
+        """Forecast one match. The first side is at home, unless the ground is `neutral`."""
+        home, away = (self.teams.index(str(team)) for team in (home_team, away_team))
+        names = self.teams.names
+        if home == away:
+            raise ScorelineError(f"{names[home]} cannot play itself")
+        rates = self._checked_rates(np.array([home]), np.array([away]), np.array([neutral], bool))
+        return Match(
+            rates[0][0], rates[1][0], self.shared, home_team=names[home], away_team=names[away], neutral=neutral
+        )
+
+    def scores(self, fixtures: pd.DataFrame) -> Scores:
+        """Return the distribution of each fixture's score, from which any market follows as an array."""
+        return self._forecast(fixtures)[1]
+
+    def predict(self, fixtures: pd.DataFrame, *, markets: bool = False) -> pd.DataFrame:
+        """Forecast each row of ``home_team, away_team``. The first side is at home unless ``neutral`` is true.
+
+        Returns ``p_home, p_draw, p_away`` and expected goals under the same index. `markets` adds fair odds, the
+        likeliest score, over 2.5 goals, both to score, and the first side's chance to advance in a knockout match.
+        """
+        matches, scores = self._forecast(fixtures)
+        table = matches.to_frame()[["date"] * ("date" in fixtures) + ["home_team", "away_team", "neutral"]]
+        names = ["p_home", "p_draw", "p_away", "expected_home_goals", "expected_away_goals"]
+        columns = {name: getattr(scores, name) for name in names}
+        if markets:
+            columns |= zip(["odds_home", "odds_draw", "odds_away"], fair_odds(scores.outcomes), strict=True)
+            columns |= zip(["likeliest_home", "likeliest_away", "p_likeliest"], scores.likeliest_score, strict=True)
+            columns |= {"p_over_2_5": scores.over(2.5).win, "p_both_score": scores.p_both_score}
+            columns["p_advance"] = scores.p_advance
+        return table.assign(**columns).set_axis(fixtures.index)
+
+    def save(self, path: FilePath) -> None:
+        """Write the model as JSON, for `read_ratings`."""
+        write_file(path, msgspec.json.encode(self.to_saved()) + b"\n")
+
+    def __repr__(self) -> str:
+        known = f", as of {self.as_of}" if self.as_of else ""
+        return f"<{self.title} ratings of {len(self.teams):,} teams{known}>"
+
+    def _forecast(self, fixtures: pd.DataFrame) -> tuple[Matches, Scores]:
+        if not isinstance(fixtures, pd.DataFrame):
+            raise ScorelineError(f"fixtures must be a DataFrame, as read_fixtures gives, not {type(fixtures).__name__}")
+        matches = read_matches(read_table(fixtures, FIXTURES), fixtures=True)
+        codes = np.array([self.teams.index(name) for name in matches.teams.names], np.intp)
+        rates = self._checked_rates(codes[matches.home], codes[matches.away], matches.neutral)
+        return matches, Scores(*rates, self.shared)
+
+    def _checked_rates(self, home: Integers, away: Integers, neutral: ArrayLike) -> tuple[Floats, Floats]:
+        rates = self.goal_rates(home, away, np.subtract(1.0, neutral))
+        absurd = (np.maximum(*rates) > MAX_RATE) | (np.minimum(*rates) > MAX_LESSER_RATE)
+        if absurd.any():
+            row = absurd.argmax()
+            raise ScorelineError(
+                f"the ratings expect {rates[0][row]:.3g} goals to {rates[1][row]:.3g} in "
+                f"{self.teams.names[home[row]]} v {self.teams.names[away[row]]}, which is not football"
+            )
+        return rates
+
+
+class Range(NamedTuple):
+    """Where tuning looks for a constant. A range above zero is searched by ratios."""
+
+    low: float
+    high: float
+    start: float
+    by_default: bool = True
+
+
+Fitted = TypeVar("Fitted", bound=FittedModel)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(ABC, Generic[Fitted]):
+    """A way to rate teams. Its fields are its constants, and None leaves one to the data."""
+
+    name: ClassVar[str]
+    window: float | None = None  # the years of results that are used
+
+    def fit(self, results: pd.DataFrame, as_of: Day = None) -> Fitted:
+        """Rate teams from the matches before `as_of`, which defaults to the day after the last one played."""
+        history = self.history(validate(results), None if as_of is None else to_day(as_of))
+        fitted = replace(self.settle(history).rate(history), islands=tuple(map(tuple, islands(history.matches)[1:])))
+        notes = self.caveats(history)
+        if fitted.islands:
+            named = listing([f"({listing(island, 3)})" for island in fitted.islands], 3)
+            notes.append(f"no chain of matches links these teams to the rest, so their ratings do not compare: {named}")
+        for note in notes:
+            warnings.warn(note, ScorelineWarning, stacklevel=2)
+        return fitted
+
+    @abstractmethod
+    def rate(self, history: History, start: Fitted | None = None) -> Fitted:
+        """Fit a settled model, without warnings. `start` is a fit of the same history with nearby constants."""
+
+    @abstractmethod
+    def ranges(self, history: History) -> dict[str, Range]:
+        """Return the constants of a settled model that can be tuned on this history, by the keys of `changed`."""
+
+    def history(self, matches: Matches, day: int | None) -> History:
+        """Return what the model would know on a day."""
+        return History.before(matches, day, self.window)
+
+    def settle(self, history: History) -> Self:
+        """Return the model with the constants filled in that it left to the kind of data."""
+        return self
+
+    def caveats(self, history: History) -> list[str]:
+        """Return what a user should know about fitting this history."""
+        return []
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        """The constants that are set."""
+        values = {part.name: getattr(self, part.name) for part in fields(self)}
+        return {name: value for name, value in values.items() if value not in (None, {})}
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """Return the model with other constants. A key such as ``importance.qualifier`` sets one entry of a table."""
+        current = {part.name: getattr(self, part.name) for part in fields(self)}
+        for key, value in values.items():
+            name, _, entry = key.partition(".")
+            if name not in current or (entry and not isinstance(current[name], dict)):
+                raise unknown(f"{self.name} constant", key, current)
+            value = {entry: value} if entry else value
+            current[name] = current[name] | value if type(value) is type(current[name]) is dict else value
+        return replace(self, **current)
+
+
+def bounded(name: str, value: object, low: float, high: float) -> float:
+    """Return a constant as a float, or refuse it."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+        raise ScorelineError(f"{name} must be a number from {low:g} to {high:,.10g}, not {value!r}")
+    return float(value)

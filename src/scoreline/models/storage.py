@@ -1,0 +1,107 @@
+"""Models by name, and in files: fitted ones as JSON, and constants as TOML."""
+
+import json
+import math
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+import pandas as pd
+
+from scoreline.data.ratings import read_rating_table
+from scoreline.data.teams import fold
+from scoreline.data.text import Content, read_content, read_text
+from scoreline.errors import ScorelineError, unknown
+from scoreline.files import FilePath, write_file
+from scoreline.models.base import VERSION, FittedModel, Model, Saved
+from scoreline.models.poisson import Poisson
+from scoreline.models.poisson_ratings import PoissonRatings, SavedPoisson
+
+MODELS: dict[str, tuple[type[Model[Any]], type[Saved]]] = {"poisson": (Poisson, SavedPoisson)}
+MAX_TABLE_RATE = 1000
+
+
+def model_named(name: str) -> Model[Any]:
+    """Return a model with its default constants."""
+    return _lookup(name)[0]()
+
+
+def read_ratings(source: FilePath | pd.DataFrame, home_advantage: float | None = None) -> FittedModel:
+    """Read a saved model, or a table of ``team, attack, defense``.
+
+    From a table, goals are independent with log rate ``attack - opponent's defense``, plus `home_advantage` for the
+    home side and minus it for the visitors. `home_advantage` defaults to a saved model's own, or else to 0.
+    """
+    content = source if isinstance(source, pd.DataFrame) else read_content(source)
+    model = _restore(content) if isinstance(content, Content) else None
+    model = model or _from_table(content)
+    return model if home_advantage is None else model.with_home_advantage(home_advantage)
+
+
+def read_constants(path: FilePath) -> Model[Any]:
+    """Read a model's constants from a TOML file, as ``tune`` saves it. What the file leaves out keeps its default."""
+    text = read_text(path)
+    with _blaming(path):
+        constants = tomllib.loads(text)
+        _check_version(constants.pop("version", VERSION))
+        return model_named(constants.pop("model", Poisson.name)).changed(constants)
+
+
+def write_constants(path: FilePath, model: Model[Any]) -> None:
+    """Write a model's constants as TOML."""
+    write_file(path, msgspec.toml.encode({"version": VERSION, "model": model.name, **model.constants}))
+
+
+def _restore(content: Content) -> FittedModel | None:
+    """Return the saved model in a file, or None if it holds something else."""
+    try:
+        document = json.loads(content.data)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(document, dict) or "model" not in document:
+        return None
+    with _blaming(content.name):
+        _check_version(document.get("version"))
+        saved = msgspec.convert(document, _lookup(document["model"])[1])
+        keys = Counter(map(fold, saved.teams))
+        if repeated := [team for team in saved.teams if keys[fold(team)] > 1]:
+            raise ScorelineError(f"{repeated[0]} is in teams twice")
+        return saved.restore()
+
+
+def _from_table(source: Content | pd.DataFrame) -> FittedModel:
+    table = read_rating_table(source)
+    with _blaming(source.name if isinstance(source, Content) else "the ratings"):
+        if "attack" not in table or table.empty:
+            raise ScorelineError("Poisson ratings need rows of team, attack and defense")
+        best, worst = table["attack"].idxmax(), table["defense"].idxmin()
+        if table["attack"].max() - table["defense"].min() > math.log(MAX_TABLE_RATE):
+            raise ScorelineError(
+                f"the attack of {best} against the defense of {worst} means over {MAX_TABLE_RATE:,} goals a match; "
+                "ratings are logarithms, usually between -3 and 3"
+            )
+        return PoissonRatings.from_table(table)
+
+
+def _lookup(name: object) -> tuple[type[Model[Any]], type[Saved]]:
+    if (key := str(name).lower()) not in MODELS:
+        raise unknown("model", str(name), MODELS)
+    return MODELS[key]
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise ScorelineError(f"version must be a whole number from 1, not {version!r}")
+    if version > VERSION:
+        raise ScorelineError(f"it has version {version}, and this scoreline reads up to {VERSION}: upgrade scoreline")
+
+
+@contextmanager
+def _blaming(name: object) -> Iterator[None]:
+    try:
+        yield
+    except (ScorelineError, msgspec.ValidationError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ScorelineError(f"{name}: {error}") from None
