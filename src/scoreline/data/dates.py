@@ -9,10 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scoreline.data.cells import plain, tidy
+from scoreline.data.teams import fold
 from scoreline.errors import ScorelineError
 
 _EPOCH = date(1970, 1, 1)
 FIRST_DAY, LAST_DAY = (date(1850, 1, 1) - _EPOCH).days, (date(2200, 12, 31) - _EPOCH).days
+NO_DAY = np.iinfo(np.int64).min  # a fixture without a date; NumPy shows it as NaT
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - _EPOCH).days
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _TRIMMINGS = re.compile(r"(t|,? (at |- )?)\d\d?:\d\d.*| \d\d?[.h]\d\d$|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b")
@@ -35,10 +37,17 @@ def from_day(day: int) -> date:
 
 def iso_days(values: "pd.Series[Any]") -> NDArray[np.float64] | None:
     """Return the days of timestamps, each in its own zone, or of YYYY-MM-DD text. None if any is something else."""
+    cells: NDArray[Any]
     try:
-        stamps = values if values.dtype.kind == "M" else pd.to_datetime(values, format="%Y-%m-%d", cache=False)
-        days = pd.DatetimeIndex(stamps).tz_localize(None).to_numpy().astype("datetime64[D]").view(np.int64)
-    except (ValueError, TypeError, OverflowError):
+        if values.dtype.kind == "M":
+            cells = pd.DatetimeIndex(values).tz_localize(None).to_numpy()
+        else:
+            cells = np.asarray(values.array)
+            # NumPy would also take a bare year or month, so every cell must be ten characters long.
+            if ("|".join(cells.tolist()) + "|")[10::11] != "|" * len(cells):
+                return None
+        days = cells.astype("datetime64[D]").view(np.int64)
+    except (ValueError, TypeError):
         return None
     return days.astype(float) if ((days >= FIRST_DAY) & (days <= LAST_DAY)).all() else None
 
@@ -56,13 +65,29 @@ def parse_days(texts: list[str], date_format: str | None = None) -> tuple[NDArra
     options = np.array([known[text] for text in bare]).reshape(-1, len(orders)).T
     failures = np.isnan(options).sum(axis=1)
     disputed = np.flatnonzero(np.abs(options[0] - options[-1]) > 0)
-    return options[failures.argmin()], texts[disputed[0]] if disputed.size and failures[0] == failures[-1] else None
+    days = options[failures.argmin()]
+    if disputed.size and failures[0] == failures[-1]:
+        return days, texts[disputed[0]]
+    return days, texts[0] if not date_format and _year_may_lead(bare, days) else None
+
+
+def _year_may_lead(texts: list[str], days: NDArray[np.float64]) -> bool:
+    """24-01-31 and its neighbours also read day first, but then they scatter over decades."""
+    if not texts or not all(re.fullmatch(r"\d\d\D\d\d\D\d\d", text) for text in texts):
+        return False
+    return bool(3 * np.ptp([_day(text, "ymd") for text in texts]) < np.ptp(days))
+
+
+def half_converted(cells: list[Any]) -> bool:
+    """Say whether a spreadsheet set to the other order took for dates just those cells that it could."""
+    taken = {cell for cell in cells if isinstance(cell, date) and pd.notna(cell)}
+    left = any(isinstance(cell, str) and "/" in cell for cell in cells)
+    return left and len(taken) > 2 and all(cell.day <= 12 for cell in taken)
 
 
 def _order(date_format: str) -> str:
-    spelled = re.sub(r"%[^dembyY]|%(?=[HMS])", "", date_format.replace("%B", "%b")).lower()
-    spelled = {"dayfirst": "dmy", "monthfirst": "mdy", "yearfirst": "ymd"}.get(re.sub(r"\W", "", spelled), spelled)
-    order = "".join(dict.fromkeys(re.findall("[dmy]", spelled.replace("%b", "m").replace("%e", "d"))))
+    spelled = {"dayfirst": "dmy", "monthfirst": "mdy", "yearfirst": "ymd"}.get(fold(date_format), date_format)
+    order = "".join(dict.fromkeys(re.findall("[dmy]", spelled.lower().replace("%b", "m"))))
     if order not in ("dmy", "mdy", "ymd"):
         raise ScorelineError(f"date format {date_format!r} is not like dmy, mdy, ymd, DD/MM/YYYY or %d/%m/%Y")
     return order

@@ -76,7 +76,8 @@ def _fetch(url: str) -> Content:
         response = getattr(error, "response", None)
         cause = "no whole answer came" if response is None else f"the server answered {response.status_code}"
         raise ScorelineError(f"cannot download {url}: {cause}") from None
-    if not received.getvalue().endswith(b"\n"):
+    lines = received.getvalue().strip().splitlines()
+    if not lines or lines[-1].count(b",") < lines[0].count(b","):
         raise ScorelineError(f"the download of {url} was cut short")
     return Content(url, received.getvalue())
 

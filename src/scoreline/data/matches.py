@@ -1,5 +1,7 @@
 """Matches as checked arrays: what every model and tournament works from."""
 
+import re
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -9,15 +11,14 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from scoreline.data.cells import flag
-from scoreline.data.dates import from_day, to_day
+from scoreline.data.dates import NO_DAY, from_day, to_day
 from scoreline.data.scores import MAX_GOALS, is_not_played, parse_goals, parse_score
 from scoreline.data.tables import Codes, Column, Floats, Layout, Mask, Table, listing, read_table
 from scoreline.data.teams import Roster, fold, is_national_team, usual_name
-from scoreline.errors import ScorelineError
+from scoreline.errors import ScorelineError, ScorelineWarning
 
 __all__ = ["NO_DAY", "Matches", "from_day", "to_day", "validate"]
 
-NO_DAY = np.iinfo(np.int64).min  # a fixture without a date; NumPy shows it as NaT
 MAX_WEIGHT = 1e9
 _SIDES = ("home_team", "away_team")
 _DETAILS = (
@@ -25,8 +26,9 @@ _DETAILS = (
     *("home_penalties", "away_penalties", "penalties", "winner", "status"),
     *("tournament", "neutral", "country", "weight"),
 )
-RESULTS = Layout("results", ("date", *_SIDES), _DETAILS)
-FIXTURES = Layout("fixtures", _SIDES, ("date", *_DETAILS))
+_ADVICE = ". Say which is which with --columns, as in home_team=Hosts,home_score=5"
+RESULTS = Layout("results", ("date", *_SIDES), _DETAILS, _ADVICE)
+FIXTURES = Layout("fixtures", _SIDES, ("date", *_DETAILS), _ADVICE)
 # How a winner column may name a side without naming the team.
 _VERDICTS = {"home": 1, "hometeam": 1, "h": 1, "away": -1, "awayteam": -1, "a": -1}
 _VERDICTS |= dict.fromkeys(["", "draw", "d", "x", "tie"], 0)
@@ -62,22 +64,22 @@ class Matches:
         return replace(self, **{name: values[which] for name, values in arrays.items()})
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the matches as a results DataFrame with every column."""
+        """Return a results DataFrame. It has ``winner`` and ``weight`` only if they say something."""
         teams = pd.Series([*self.teams.names, None]).array
-        return pd.DataFrame(
-            {
-                "date": self.day.view("datetime64[D]").astype("datetime64[us]"),
-                "home_team": teams.take(self.home),
-                "away_team": teams.take(self.away),
-                "home_score": self.home_goals.copy(),
-                "away_score": self.away_goals.copy(),
-                "tournament": pd.Series(self.labels).array.take(self.label),
-                "neutral": self.neutral.copy(),
-                "winner": teams.take(self.winner),
-                "weight": self.weight.copy(),
-            },
-            copy=False,
-        )
+        columns: dict[str, Any] = {
+            "date": self.day.view("datetime64[D]").astype("datetime64[us]"),
+            "home_team": teams.take(self.home),
+            "away_team": teams.take(self.away),
+            "home_score": self.home_goals.copy(),
+            "away_score": self.away_goals.copy(),
+            "tournament": pd.Series(self.labels).array.take(self.label),
+            "neutral": self.neutral.copy(),
+        }
+        if (self.winner >= 0).any():
+            columns["winner"] = teams.take(self.winner)
+        if (self.weight != 1).any():
+            columns["weight"] = self.weight.copy()
+        return pd.DataFrame(columns, copy=False)
 
 
 def validate(results: pd.DataFrame) -> Matches:
@@ -103,6 +105,8 @@ def read_matches(
     weight = table.numbers("weight", 0, MAX_WEIGHT) if "weight" in table else np.ones(size)
     labels, (label,) = unify([table["tournament"] if "tournament" in table else Column(np.zeros(size, int), [""])])
     if hosted_by_away.any():
+        turned = listing(table.rows[hosted_by_away].tolist(), 3)
+        warnings.warn(f"{table.name}, row {turned}: the host was second and is put first", ScorelineWarning, 2)
         for first, second in ((home, away), (home_goals, away_goals)):
             first[hosted_by_away], second[hosted_by_away] = second[hosted_by_away], first[hosted_by_away]
     day = np.where(np.isnan(days), NO_DAY, days).astype(np.int64)
@@ -119,7 +123,7 @@ def unify(columns: Sequence[Column], rename: Callable[[str], str] = str) -> tupl
             counts[cell] = counts.get(cell, 0) + count
     spellings: dict[str, str] = {}
     keys = {}
-    for cell in sorted(counts, key=counts.__getitem__, reverse=True):
+    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell.isupper() or cell.islower())):
         name = rename(cell)
         keys[cell] = key = fold(name)
         spellings.setdefault(key, name)
@@ -135,10 +139,9 @@ def has_venues(table: Table, teams: Roster) -> bool:
 
 def _names_hosts(table: Table, teams: Roster) -> bool:
     """In a file of club matches, the country is the league's and says nothing of the ground."""
-    return "country" in table and (
-        2 * sum(map(is_national_team, teams.names)) > len(teams)
-        or any(teams.find(country) is not None for country in table["country"].cells)
-    )
+    countries = table["country"].cells if "country" in table else []
+    international = any(map(is_national_team, countries)) and 2 * sum(map(is_national_team, teams.names)) > len(teams)
+    return international or any(teams.find(country) is not None for country in countries)
 
 
 def _venues(table: Table, teams: Roster, home: Codes, away: Codes) -> tuple[Mask, Mask]:
@@ -160,8 +163,8 @@ def _scores(table: Table, *, required: bool) -> tuple[Floats, Floats, Floats]:
     if score is None:
         if required and table.unused:
             raise ScorelineError(
-                f"{table.name} has no column for the score, or for home_score and away_score; "
-                f"name it with --columns, from {listing(table.unused, 15)}"
+                f"{table.name} has no column for the score, or for home_score and away_score, "
+                f"among {listing(table.unused, 15)}{_ADVICE}"
             )
         score = (np.full(len(table.rows), np.nan), np.full(len(table.rows), np.nan), np.zeros(len(table.rows)))
     home, away, shootout = score
@@ -173,7 +176,7 @@ def _scores(table: Table, *, required: bool) -> tuple[Floats, Floats, Floats]:
     if penalties := _pairs(table, "penalties"):
         shootout = np.where(np.isnan(penalties[0]), shootout, penalties[0] - penalties[1])
     if "status" in table:
-        off = table["status"].where(is_not_played)
+        off = table["status"].where(lambda cell: len(cell) > 1 and is_not_played(cell))  # P may be for played
         home, away = np.where(off, np.nan, home), np.where(off, np.nan, away)
     return home, away, shootout
 
@@ -187,12 +190,13 @@ def _pairs(table: Table, role: str) -> tuple[Floats, Floats, Floats] | None:
         for side, given, other in zip(sides, (home, away), (away, home), strict=True):
             table.refuse_cells(side, np.isnan(given) & ~np.isnan(other), lambda _: "leaves the score half given")
         return home, away, np.nan_to_num(home_kicks - away_kicks)
-    if role in table:
+    # A column headed AET or Penalties may hold a mere yes or no.
+    if role in table and (role == "score" or any(re.search(r"\d[^\d.]+\d", cell) for cell in table[role].cells)):
         home, away, shootout = table.read(role, parse_score).T.copy()
         return home, away, shootout
     if present:
         absent = sides[sides[0] in table]
-        raise ScorelineError(f"{table.name} has {table.headings[present[0]]!r} but no column for {absent}")
+        raise ScorelineError(f"{table.name} has {table.headings[present[0]]!r} but no column for {absent}{_ADVICE}")
     return None
 
 

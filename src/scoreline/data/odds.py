@@ -30,8 +30,12 @@ def read_odds(source: Source, odds_format: str | None = None) -> pd.DataFrame:
     if odds_format is not None and odds_format not in ODDS_FORMATS:
         raise unknown("odds format", str(odds_format), ODDS_FORMATS)
     table = read_table(source, _ODDS)
-    long = "bookmaker" in table and "odds" in table
-    roles = ["odds"] if long else [role for role in table.columns if _is_bookmaker(table, role)]
+    priced = [role for role in table.columns if role != "team" and _holds_odds(table[role].cells)]
+    roles = [role for role in priced if _is_bookmaker(table.headings[role])]
+    roles = roles or [role for role in priced if "odds" in table.headings[role].lower()]
+    long = "bookmaker" in table and "bookmaker" not in priced and ("odds" in table or len(roles) == 1)
+    if long and "odds" in table:
+        roles = ["odds"]
     if not roles:
         raise ScorelineError(f"{table.name} has no column of odds; it has {', '.join(table.headings.values())}")
     team_names(table, within="bookmaker" if long else None)
@@ -54,14 +58,15 @@ def _names(table: Table, role: str) -> "pd.Index[str]":
     return pd.Index(names, name=role).take(codes)
 
 
-def _is_bookmaker(table: Table, role: str) -> bool:
-    """Leave out what the heading shows to be something else, and columns of words or of probabilities."""
-    words = re.findall(r"[^\W\d_]+|%", table.headings[role].lower())
-    other = {*vocabulary()["not_bookmakers"].split(), "%"}
-    if role in ("team", "bookmaker") or (other.intersection(words) and not any("bet" in word for word in words)):
-        return False
-    cells = [plain(cell) for cell in table[role].cells]
-    return any(_is_fraction(cell) or any(abs(value) >= 1 for value in readings(cell).values()) for cell in cells)
+def _is_bookmaker(heading: str) -> bool:
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", heading).lower()
+    words = {*re.findall(r"[^\W\d_]+|%", spaced), *re.findall(r"[^\W_]+", spaced)}
+    return "bet" in spaced or words.isdisjoint(vocabulary()["not_bookmakers"].split())
+
+
+def _holds_odds(cells: list[str]) -> bool:
+    """Columns of words and of probabilities do not."""
+    return any(_is_fraction(plain(cell)) or any(abs(n) >= 1 for n in readings(cell).values()) for cell in cells)
 
 
 def _is_fraction(text: str) -> bool:

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from scoreline.data.tables import Layout, Source, Table, read_table, team_rows
+from scoreline.data.tables import Layout, Source, Table, read_table
 from scoreline.data.teams import fold, usual_name
 from scoreline.errors import ScorelineError
 
 _RATINGS = Layout("ratings", ("team",), ("attack", "defense", "rating"))
 # Wide enough for any scale, and narrow enough to tell 1,250 of attack from 1,250 of Elo.
 _RANGES = {"attack": (-100, 100), "defense": (-100, 100), "rating": (10, 10_000)}
+_SUMMARIES = {"total", "totals", "sum", "average", "mean", "overround"}
 
 
 def read_rating_table(source: Source) -> pd.DataFrame:
@@ -22,14 +23,15 @@ def read_rating_table(source: Source) -> pd.DataFrame:
     teams = team_names(table)
     ratings = {role: table.numbers(role, *_RANGES[role]) for role in roles}
     for role, values in ratings.items():
-        table.refuse(np.isnan(values), lambda row, role=role: f"{teams[row]} has no {role}")  # type: ignore[misc]
+        table.refuse_cells(role, np.isnan(values), str)
     return pd.DataFrame(ratings, index=pd.Index(teams, name="team"))
 
 
 def team_names(table: Table, within: str | None = None) -> list[str]:
     """Return the team of each row, refusing one that comes twice, or twice `within` a value of another column."""
-    team_rows(table)
-    names = [table["team"].cells[code] for code in table["team"].codes]
+    summary = table.require("team").where(lambda cell: fold(cell) in _SUMMARIES)
+    table.refuse_cells("team", summary, lambda _: "is not a team: remove the row")
+    names = table["team"].texts
     keys = [(fold(usual_name(name)), within and fold(table.cell(within, row))) for row, name in enumerate(names)]
     table.refuse(
         pd.Series(keys, dtype=object).duplicated().to_numpy(),

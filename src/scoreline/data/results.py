@@ -3,17 +3,18 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from io import IOBase
 
 import numpy as np
 import pandas as pd
 
-from scoreline.data.matches import FIXTURES, RESULTS, Matches, has_venues, read_matches, validate
+from scoreline.data.matches import FIXTURES, NO_DAY, RESULTS, Matches, has_venues, read_matches, validate
 from scoreline.data.tables import Layout, Source, Table, listing, read_table, read_tables
 from scoreline.data.teams import fold, usual_name
 from scoreline.data.text import Content
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
 
-Sources = Source | list[Source] | tuple[Source, ...]
+Sources = Source | Iterable[Source]
 Aliases = Source | Mapping[str, str] | None
 Columns = Mapping[str, str | int] | None
 
@@ -26,7 +27,6 @@ class Results:
     tables: list[Table]
     rename: Callable[[str], str]
     repeats: list[str]  # where each stood
-    notes: list[str]
 
 
 def read_results(
@@ -40,10 +40,7 @@ def read_results(
     `date_format` (``"dmy"``, ``"mdy"`` or a pattern) settles dates that could be read either way. `columns` maps a
     column to its heading or number in the file. `aliases` maps spellings to team names, or is a file that does.
     """
-    results = load_results(source, date_format, columns, aliases)
-    for note in results.notes:
-        warnings.warn(note, ScorelineWarning, stacklevel=2)
-    return _trim(results.matches)
+    return load_results(source, date_format, columns, aliases).matches.to_frame()
 
 
 def read_fixtures(
@@ -53,7 +50,7 @@ def read_fixtures(
     tables = _tables([source], FIXTURES, columns)
     rename = _renamer(aliases)
     parts = [read_matches(table, date_format, rename, fixtures=True) for table in tables]
-    fixtures = _trim(_join(parts))
+    fixtures = _join(parts).to_frame()
     given = {
         "date": any("date" in table for table in tables),
         "home_score": fixtures["home_score"].notna().any(),
@@ -67,28 +64,32 @@ def read_fixtures(
 
 def load_results(source: Sources, date_format: str | None, columns: Columns, aliases: Aliases) -> Results:
     """Read results, and keep the account of it."""
-    several = isinstance(source, Iterable) and not isinstance(source, str | bytes | Content | pd.DataFrame)
+    several = isinstance(source, Iterable) and not isinstance(source, str | bytes | IOBase | Content | pd.DataFrame)
     tables = _tables(list(source) if several else [source], RESULTS, columns)  # type: ignore[arg-type, list-item]
     rename = _renamer(aliases)
     parts = [read_matches(table, date_format, rename) for table in tables]
-    notes = [
-        f"{table.name} does not say which matches are on neutral ground, so the first side is at home"
-        for table, part in zip(tables, parts, strict=True)
-        if not has_venues(table, part.teams)
-    ]
-    matches = _join(parts)
-    matches, dropped = _count_once(matches)
-    places = [(table.name, row) for table in tables for row in table.rows] if dropped.size else []
+    for table, part in zip(tables, parts, strict=True):
+        if not has_venues(table, part.teams):
+            _tell(f"{table.name} does not give venues (it has no neutral column), so the first side is at home")
+    matches, dropped = _count_once(_join(parts))
+    places = [(table.name, row) for table in tables for row in table.rows] if dropped else []
     repeats = [f"{places[place][0]}, row {places[place][1]}" for place in dropped]
     if repeats:
-        notes.append(f"{len(repeats):,} repeated match{'es' * (len(repeats) > 1)} counted once: {listing(repeats, 3)}")
-    return Results(matches, tables, rename, repeats, notes)
+        _tell(f"{len(repeats):,} repeated match{'es' * (len(repeats) > 1)} counted once: {listing(repeats, 3)}")
+    return Results(matches, tables, rename, repeats)
+
+
+def _tell(note: str) -> None:
+    warnings.warn(note, ScorelineWarning, stacklevel=4)
 
 
 def _tables(sources: list[Source], layout: Layout, columns: Columns) -> list[Table]:
     chosen = {role: str(heading) for role, heading in (columns or {}).items()}
-    if chosen.get("score"):  # or a pair of columns found by their headings would win over the user's choice
+    # The user's choice of score, in one column or in two, must win over the other form.
+    if chosen.get("score"):
         chosen = {"home_score": "", "away_score": ""} | chosen
+    elif chosen.get("home_score") or chosen.get("away_score"):
+        chosen = {"score": ""} | chosen
     tables = [table for source in sources for table in read_tables(source, replace(layout, chosen=chosen))]
     if not tables:
         raise ScorelineError(f"no {layout.kind} file was given")
@@ -103,25 +104,32 @@ def _renamer(aliases: Aliases) -> Callable[[str], str]:
     """Return the function that applies the user's aliases, then the built-in ones."""
     if aliases is None:
         return usual_name
-    if not isinstance(aliases, Mapping):
-        table = read_table(aliases, Layout("aliases", ("alias", "name"), chosen={"alias": "1", "name": "2"}))
-        spellings, names = (
-            [column.cells[code] for code in column.codes] for column in map(table.require, table.columns)
-        )
-        aliases = dict(zip(spellings, names, strict=True))
-    own = {fold(spelling): name for spelling, name in aliases.items()}
+    pairs = aliases.items() if isinstance(aliases, Mapping) else _read_aliases(aliases)
+    own: dict[str, str] = {}
+    for spelling, name in pairs:
+        if fold(own.setdefault(fold(spelling), name)) != fold(name):
+            raise ScorelineError(f"the aliases give {spelling!r} as both {own[fold(spelling)]!r} and {name!r}")
     return lambda name: usual_name(own.get(fold(name), name))
+
+
+def _read_aliases(source: Source) -> Iterable[tuple[str, str]]:
+    """Read the first two columns as spelling and name, unless a header has them the other way round."""
+    layout = Layout("aliases", ("alias", "name"))
+    table = read_table(source, replace(layout, chosen={"alias": "1", "name": "2"}))
+    first, second = (table.require(role).texts for role in layout.required)
+    backwards = layout.locate(list(table.headings.values())) == {"alias": [1], "name": [0]}
+    return zip(second, first, strict=True) if backwards else zip(first, second, strict=True)
 
 
 def _join(parts: list[Matches]) -> Matches:
     return parts[0] if len(parts) == 1 else validate(pd.concat([part.to_frame() for part in parts]))
 
 
-def _count_once(matches: Matches) -> tuple[Matches, np.ndarray]:
+def _count_once(matches: Matches) -> tuple[Matches, list[int]]:
     """Drop exact repeats, and fixtures whose result is also there. Returns what is left and the places dropped."""
     key = (matches.day * len(matches.teams) + matches.home) * len(matches.teams) + matches.away
     ordered = np.sort(key, kind="stable")
-    suspects = np.flatnonzero(np.isin(key, ordered[1:][ordered[1:] == ordered[:-1]]))
+    suspects = np.flatnonzero(np.isin(key, ordered[1:][ordered[1:] == ordered[:-1]]) & (matches.day != NO_DAY))
     winner, played, dropped = matches.winner.copy(), matches.played, []
     first: dict[object, int] = {}
     settled = set(key[suspects[played[suspects]]].tolist())
@@ -133,9 +141,4 @@ def _count_once(matches: Matches) -> tuple[Matches, np.ndarray]:
             winner[kept] = max(winner[kept], winner[row])
     if dropped:
         matches = replace(matches, winner=winner).select(np.delete(np.arange(len(matches)), dropped))
-    return matches, np.array(dropped, int)
-
-
-def _trim(matches: Matches) -> pd.DataFrame:
-    idle = {"winner": (matches.winner < 0).all(), "weight": (matches.weight == 1).all()}
-    return matches.to_frame().drop(columns=[name for name, unused in idle.items() if unused])
+    return matches, dropped

@@ -16,7 +16,7 @@ _NOT_PLAYED = re.compile(
 _GOALS = r"\d+(?:\.\d+)?"
 # Any lone character outside ASCII stands for a dash, since code pages disagree on where that is.
 _DASH = r" ?(?:[-:x]|[^\x00-\x7f]) ?"
-_PAIR = re.compile(rf"(?:[(\[,;] ?([a-z][a-z.:/ ]*))?({_GOALS}){_DASH}({_GOALS})([a-z./ ]*)")
+_PAIR = re.compile(rf"(?:[()\[\],;] ?([a-z][a-z.:/ ]*))?({_GOALS}){_DASH}({_GOALS})([a-z./ ]*)")
 _FLANKED = re.compile(rf"(?:\((\d+)\) ?(\d+)|(\d+) ?\((\d+)\)){_DASH}(?:\((\d+)\) ?(\d+)|(\d+) ?\((\d+)\))")
 _CLOCK = re.compile(r"\d\d:\d\d|\d:(0\d|[2-5]\d)")
 _WORDS = {

@@ -83,8 +83,10 @@ def open_sheets(content: Content) -> list[list[Sheet]]:
     if content.data.startswith(_WORKBOOKS):
         return [[sheet] for sheet in _workbook(content)]
     text = content.utf8().replace(b"\0", b"")
+    if not text or re.search(rb"[\x01-\x08]", text[:1024]):
+        raise ScorelineError(f"{content.name} is binary, not a table")
     if _JSON.match(text):
-        return [[_json(content.name, text.decode())]]
+        return [_json(content.name, text.decode())]
     return [[Delimited(content.name, text, separator) for separator in ",;\t|"]]
 
 
@@ -99,7 +101,7 @@ def _workbook(content: Content) -> Iterator[Grid]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content.data))
         for title in book.sheet_names:
-            sheet = book.get_sheet_by_name(title)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
             name = content.name if len(book.sheet_names) == 1 else f"{content.name}, sheet {title}"
             _limit(name, sheet.height)
             yield Grid(name, sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
@@ -107,16 +109,20 @@ def _workbook(content: Content) -> Iterator[Grid]:
         raise ScorelineError(f"{content.name} is binary, and no workbook that can be read: {error}") from None
 
 
-def _json(name: str, text: str) -> Grid:
+def _json(name: str, text: str) -> list[Sheet]:
     try:
-        one_a_line = re.search(r"\}[ \t]*\n\{", text) and text.lstrip().startswith("{")
-        document = json.loads(re.sub(r"(?<=\})\s*\n(?=\{)", ",\n", f"[{text}]") if one_a_line else text)
+        one_a_line = re.search(r"\}\s*\n\{", text) and text.lstrip().startswith("{")
+        document = json.loads(re.sub(r"(?<=\})(?=\s*\n\{)", ",", f"[{text}]") if one_a_line else text)
         records = [dict(_flatten(record)) for record in _records(document)]
     except (ValueError, RecursionError) as error:
         raise ScorelineError(f"{name} is not valid JSON: {error}") from None
     _limit(name, len(records))
+    if not records and isinstance(document, dict):
+        # As pandas writes a table: an object of columns, or of rows.
+        frame = pd.DataFrame({key: pd.Series(part) for key, part in document.items() if isinstance(part, dict | list)})
+        return [Grid(name, [["", *way], *map(list, way.itertuples())], first_row=0) for way in (frame, frame.T)]
     keys = list(dict.fromkeys(key for record in records for key in record))
-    return Grid(name, [keys, *([record.get(key) for key in keys] for record in records)], first_row=0)
+    return [Grid(name, [keys, *([record.get(key) for key in keys] for record in records)], first_row=0)]
 
 
 def _records(node: Any) -> list[dict[str, Any]]:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from io import IOBase
+from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scoreline.data.cells import number, readings, tidy, tidy_all
-from scoreline.data.dates import iso_days, parse_days
+from scoreline.data.dates import half_converted, iso_days, parse_days
 from scoreline.data.scores import is_not_played
 from scoreline.data.sheets import Delimited, Sheet, open_sheets
 from scoreline.data.teams import fold
@@ -22,7 +24,7 @@ from scoreline.data.text import read_text as read_text
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
 from scoreline.files import FilePath, bundled
 
-Source = FilePath | Content | pd.DataFrame
+Source = FilePath | IOBase | Content | pd.DataFrame
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
@@ -42,6 +44,7 @@ class Layout:
     kind: str
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    advice: str = ""  # ends the message about a column that cannot be found
     keep_others: bool = False  # under their own headings
     chosen: Mapping[str, str] = field(default_factory=dict)  # the user's heading or column number for a role
 
@@ -62,8 +65,11 @@ class Layout:
                 found[role] = places[fold(choice)]
         for role in self.required + self.optional:
             if role not in found and self.chosen.get(role) != "":
-                free = (places[key] for key in _synonyms(role) if key in places and places[key] not in found.values())
-                if best := next(free, None):
+                taken = {place for used in found.values() for place in used}
+                free = (
+                    [place for place in places[key] if place not in taken] for key in _synonyms(role) if key in places
+                )
+                if best := next(filter(None, free), None):
                     found[role] = best
         # R and pandas write row names under no heading.
         if "team" in self.required and "team" not in found and any(headings) and not headings[0]:
@@ -91,6 +97,10 @@ class Column(NamedTuple):
         objects = isinstance(values.array, pd.arrays.NumpyExtensionArray) and values.dtype.kind == "O"
         codes, cells = _factorize(np.asarray(values.array)) if objects else pd.factorize(values.array)
         return cls(codes, tidy_all(cells.tolist()) + [""] * bool((codes < 0).any()))
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.cells[code] for code in self.codes.tolist()]
 
     @property
     def blank(self) -> Mask:
@@ -146,7 +156,8 @@ class Table:
 
         def describe(row: int) -> str:
             heading, cell = self.headings[role] or role, self.cell(role, row)
-            return f"{heading} {cell[:60]!r} {problem(row)}" if cell else f"{heading} is missing"
+            whose = f" of {self.cell('team', row)}" if "team" in self and role != "team" else ""
+            return f"{heading} {cell[:60]!r}{whose} {problem(row)}" if cell else f"{heading}{whose} is missing"
 
         self.refuse(bad, describe)
 
@@ -199,8 +210,13 @@ class Table:
         if ambiguous:
             first = self.rows[self[role].where(ambiguous.__eq__).argmax()]
             raise ScorelineError(
-                f"{self.name}, row {first}: the date {ambiguous!r} could be day first or month first, "
-                "and no other row settles it: give --date-format dmy or mdy"
+                f"{self.name}, row {first}: the date {ambiguous!r} can be read in two ways, "
+                "and no other row settles it: give --date-format dmy, mdy or ymd"
+            )
+        if half_converted(self.columns[role].tolist()):
+            raise ScorelineError(
+                f"{self.name}: only the dates up to the 12th are date cells, so the spreadsheet has probably "
+                "swapped their day and month: read the file that it was made from"
             )
         return days
 
@@ -214,7 +230,7 @@ def read_tables(source: Source, layout: Layout) -> list[Table]:
     """Read a DataFrame, a CSV or JSON file, or every sheet of a workbook that has the layout's columns."""
     if isinstance(source, pd.DataFrame):
         return [_from_frame(source, layout)]
-    if not isinstance(source, str | Content) and not hasattr(source, "__fspath__"):
+    if not isinstance(source, str | PathLike | IOBase | Content):
         raise ScorelineError(f"{layout.kind} must be a file or a DataFrame, not {type(source).__name__}")
     content = source if isinstance(source, Content) else read_content(source)
     headers = [_find_header(ways, layout) for ways in open_sheets(content)]
@@ -233,12 +249,6 @@ def read_table(source: Source, layout: Layout) -> Table:
     if len(tables) > 1:
         warnings.warn(f"several sheets could hold {layout.kind}; read {table.name}", ScorelineWarning, stacklevel=2)
     return table
-
-
-def team_rows(table: Table) -> None:
-    """Refuse a table of teams in which a name is missing or is that of a summary."""
-    summary = table.require("team").where(lambda cell: fold(cell) in {"total", "totals", "sum", "average", "mean"})
-    table.refuse_cells("team", summary, lambda _: "is not a team: remove the row")
 
 
 class _Header(NamedTuple):
@@ -266,7 +276,7 @@ def _assign(name: str, headings: list[str], layout: Layout) -> tuple[dict[str, i
     """Return the place of each role, and the headings left unused."""
     if missing := layout.missing(headings):
         seen = listing([repr(heading[:30]) for heading in headings if heading], 15) or "none"
-        raise ScorelineError(f"{name} has no column for {', '.join(missing)}; its headings are {seen}")
+        raise ScorelineError(f"{name} has no column for {', '.join(missing)}; its headings are {seen}{layout.advice}")
     found = layout.locate(headings)
     taken = {place for places in found.values() for place in places}
     others = [(heading, place) for place, heading in enumerate(headings) if heading and place not in taken]
@@ -276,7 +286,7 @@ def _assign(name: str, headings: list[str], layout: Layout) -> tuple[dict[str, i
     for places in found.values():
         if len(places) > 1:
             numbers = " and ".join(str(place + 1) for place in places)
-            raise ScorelineError(f"{name}: columns {numbers} are both headed {headings[places[0]]!r}; rename one")
+            raise ScorelineError(f"{name}: columns {numbers} are both headed {headings[places[0]]!r}{layout.advice}")
     return {role: places[0] for role, places in found.items()}, [heading for heading, _ in others]
 
 
@@ -296,14 +306,17 @@ def _from_frame(frame: pd.DataFrame, layout: Layout) -> Table:
 
 
 def _from_sheet(header: _Header, layout: Layout) -> Table:
-    sheet, headings = header.sheet, header.headings
-    places, unused = _assign(sheet.name, headings, layout)
+    sheet, headings, start = header.sheet, header.headings, header.row + 1
     # Columns given by number need no header, and the first match must not be taken for one.
-    headless = not replace(layout, chosen={}).locate(headings) and all(map(str.isdecimal, layout.chosen.values()))
-    start = header.row + (not (headless and layout.chosen))
+    numbered = all(layout.chosen.get(role, "").isdecimal() for role in layout.required)
+    if numbered and not replace(layout, chosen={}).locate(headings):
+        headings, start = [f"column {place + 1}" for place in range(len(headings))], header.row
+    places, unused = _assign(sheet.name, headings, layout)
     end = max(place for place, heading in enumerate(headings) if heading or place in places.values()) + 1
-    may_spill = isinstance(sheet, Delimited) and sheet.separator == "," and end - 1 in places.values()
-    body = sheet.body(start, {place: role for role, place in places.items()} | ({end: "spill"} if may_spill else {}))
+    roles = {place: role for role, place in places.items()}
+    # Cells past the header are harmless, unless they are the rest of a number in the last column.
+    may_spill = isinstance(sheet, Delimited) and sheet.separator == "," and roles.get(end - 1) not in (None, "neutral")
+    body = sheet.body(start, roles | ({end: "spill"} if may_spill else {}))
     used = {role: headings[place] for role, place in places.items()}
 
     def table(rows: pd.DataFrame) -> Table:
@@ -329,7 +342,7 @@ def _not_data(table: Table, key: str, first: str) -> dict[str, Mask]:
     repeated = echoes(key)
     if repeated.any():  # a team may be called Away, but not in a row with a second heading
         repeated &= sum(map(echoes, table.columns)) >= min(2, len(table.columns))
-    reasons = {"repeated headers": repeated}
+    reasons = {"repeated_headers": repeated}
     if table[key].blank.any() or "```" in table[key].cells:
         filled = sum(~table[role].blank for role in table.columns)
         # A lone date or team is a broken row, not a title.

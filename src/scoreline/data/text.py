@@ -1,10 +1,11 @@
 """The bytes and the text of a user's file."""
 
+import math
 import sys
 from codecs import BOM_UTF8
-from contextlib import nullcontext
+from io import IOBase
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scoreline.errors import ScorelineError
 from scoreline.files import FilePath
@@ -24,31 +25,37 @@ class Content(NamedTuple):
         """Return the text as UTF-8 with Unix line ends, however it was saved."""
         from charset_normalizer import from_bytes
 
-        found = from_bytes(self.data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if found is None:
-            raise ScorelineError(f"{self.name} is binary, or text in an unusual encoding: save it as UTF-8")
+        fits = from_bytes(self.data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=math.inf)
+        # A table is not prose, so its scores are weak: valid UTF-8 is never an accident, and Windows is the usual rest.
+        found = min(fits, key=lambda fit: (fit.encoding != "utf_8", fit.chaos - 0.1 * (fit.encoding == "cp1252")))
         text = (self.data if found.encoding == "utf_8" else str(found).encode()).removeprefix(BOM_UTF8)
         return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def read_content(path: FilePath, limit: int = MAX_BYTES) -> Content:
-    """Read a whole file, or standard input for ``-``."""
-    piped = str(path) == "-"
-    name = "standard input" if piped else str(path)
-    file = Path(path).expanduser()
-    try:
-        if not piped and file.is_file():
-            data = file.read_bytes() if file.stat().st_size <= limit else None
-        else:
-            with nullcontext(sys.stdin.buffer) if piped else file.open("rb") as stream:
-                data = stream.read(limit + 1)
-    except OSError as error:
-        raise ScorelineError(f"cannot read {name}: {'it is a folder' if file.is_dir() else error.strerror}") from None
+def read_content(source: FilePath | IOBase, limit: int = MAX_BYTES) -> Content:
+    """Read the whole of a file, an open file, or standard input for ``-``."""
+    data: Any
+    if str(source) == "-":
+        name, data = "standard input", sys.stdin.buffer.read(limit + 1)
+    elif isinstance(source, IOBase):
+        name, data = str(getattr(source, "name", "the open file")), source.read()
+    else:
+        name, data = str(source), _read_file(Path(source).expanduser(), limit)
     if data is None or len(data) > limit:
         raise ScorelineError(f"{name} is larger than the limit of {limit / 1e6:g} MB")
     if not data or data.isspace():
         raise ScorelineError(f"{name} is empty")
-    return Content(name, data)
+    return Content(name, data.encode() if isinstance(data, str) else data)
+
+
+def _read_file(file: Path, limit: int) -> bytes | None:
+    try:
+        if file.is_file():
+            return file.read_bytes() if file.stat().st_size <= limit else None
+        with file.open("rb") as pipe:
+            return pipe.read(limit + 1)
+    except OSError as error:
+        raise ScorelineError(f"cannot read {file}: {'it is a folder' if file.is_dir() else error.strerror}") from None
 
 
 def read_text(path: FilePath, limit: int = 10_000_000) -> str:

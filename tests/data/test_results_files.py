@@ -1,0 +1,248 @@
+import io
+import json
+import sys
+from datetime import date
+
+import pandas as pd
+import pytest
+from workbooks import workbook
+
+from scoreline import ScorelineError, ScorelineWarning, read_fixtures, read_results
+from scoreline.data import sheets
+from scoreline.data.text import read_text
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*first side is at home")
+
+HEADER = "date,home_team,away_team,home_score,away_score\n"
+MATCHES = ["2024-03-02 Köln 2-1 Alavés", "2024-03-16 Alavés ?-? Köln"]
+CLEAN = HEADER + "2024-03-02,Köln,Alavés,2,1\n2024-03-16,Alavés,Köln,,\n"
+
+
+def lines(results):
+    return [
+        f"{row.date:%Y-%m-%d} {row.home_team} {row.home_score:g}-{row.away_score:g} {row.away_team}".replace("nan", "?")
+        for row in results.itertuples()
+    ]
+
+
+QUIRKS = {
+    "shots and half time": "Div,Date,HomeTeam,AwayTeam,HS,AS,HTHG,HTAG,FTHG,FTAG,Result\n"
+    "D1,02/03/24,Köln,Alavés,9,7,0,1,2,1,H\nD1,16/03/24,Alavés,Köln,,,,,,,\n",
+    "expected goals": "Date,Home,xG,Score,xG,Away\n"
+    "2024-03-02,Köln,0.4,2\u20131,1.9,Alavés\n2024-03-16,Alavés,,,,Köln\n",
+    "projections": "date,team1,team2,proj_score1,proj_score2,score1,score2\n"
+    "2024-03-02,Köln,Alavés,1.1,1.3,2,1\n2024-03-16,Alavés,Köln,1.5,0.9,NA,NA\n",
+    "postponed": "Date;Home;Away;Result\n02.03.2024 15:30;Köln;Alavés;2:1\n16.03.2024 18:00;Alavés;Köln;P-P\n",
+    "status": HEADER[:-1] + ",status\n2024-03-02,Köln,Alavés,2,1,P\n2024-03-16,Alavés,Köln,0,0,SCHEDULED\n",
+    "extra time": HEADER[:-1] + ",home_et,away_et\n2024-03-02,Köln,Alavés,1,1,2,1\n2024-03-16,Alavés,Köln,,,,\n",
+    "a flag for extra time": HEADER[:-1] + ",AET\n2024-03-02,Köln,Alavés,2,1,yes\n2024-03-16,Alavés,Köln,,,no\n",
+    "ragged": HEADER[:-1] + ",odds\n2024-03-02,Köln,Alavés,2,1,2.5,3,,4\n2024-03-16,Alavés,Köln\n",
+    "titles": f'sep=,\nResults; all of them\n"Saved, today"\n\n{HEADER}Round 1,,,,\n{CLEAN}  \n,,,,\n```\n',
+    "spaces": 'date, home, away, score\n2024-03-02, "Köln", Alavés , 2 - 1\n2024-03-16, ALAVES, koln, -\n',
+    "markdown": "|Date|Home|Score|Away|\n|---|---|---|---|\n"
+    "|2 Mar 2024|Köln|2-1|Alavés|\n|16 Mar 2024|Alavés|v|Köln|\n",
+    "old Mac lines": CLEAN.replace("\n", "\r"),
+    "nested JSON": """{"name": "Cup", "rounds": [
+        {"matches": [{"date": "2024-03-02", "team1": {"name": "Köln"}, "team2": {"name": "Alavés"},
+                      "score": {"ht": [0, 1], "ft": [1, 1], "et": [2, 1]}, "goals1": [{"minute": 50}]}]},
+        {"matches": [{"date": "2024-03-16", "team1": {"name": "Alavés"}, "team2": {"name": "Köln"}, "score": {}}]}
+    ]}""",
+    **{f"pandas JSON by {way}": pd.read_csv(io.StringIO(CLEAN)).to_json(orient=way) for way in ("columns", "index")},
+    "JSON lines": pd.read_csv(io.StringIO(CLEAN)).to_json(orient="records", lines=True),
+}
+
+
+@pytest.mark.parametrize("quirk", QUIRKS)
+def test_quirks(saved, quirk):
+    assert lines(read_results(saved(QUIRKS[quirk]))) == MATCHES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(saved, encoding):
+    assert lines(read_results(saved(QUIRKS["expected goals"], encoding=encoding))) == MATCHES
+
+
+def test_a_dash_in_mac_roman(saved):
+    file = saved("date,home,away,score\n2024-03-02,A,B,2\u20131\n", encoding="mac_roman")
+    assert lines(read_results(file)) == ["2024-03-02 A 2-1 B"]
+
+
+def test_every_sheet_of_matches_is_read(saved):
+    header = ["", "Date", "Home", "Away", "HG", "AG"]
+    first = [[], header, ["", date(2024, 3, 2), "Köln", "Alavés", 2, 1]]
+    book = workbook(Notes=[["About"]], One=first, Two=[header, ["", date(2024, 3, 16), "Alavés", "Köln"]])
+    assert lines(read_results(saved(book, "book.xlsx"))) == MATCHES
+    first[2][4] = -2
+    with pytest.raises(ScorelineError, match="sheet One, row 3: HG"):
+        read_results(saved(workbook(Notes=[["About"]], One=first), "book.xlsx"))
+
+
+def test_dates_that_a_spreadsheet_swapped_are_refused(saved):
+    days = [date(2024, 2, 3), date(2024, 9, 3), "16/03/2024", date(2024, 6, 4)]
+    book = workbook(Sheet=[["date", "home", "away", "score"], *([day, "A", "B", "1-0"] for day in days)])
+    with pytest.raises(ScorelineError, match="swapped their day and month"):
+        read_results(saved(book))
+
+
+def test_standard_input_and_open_files(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode("utf-16"))))
+    assert lines(read_results("-")) == lines(read_results(io.StringIO(CLEAN))) == MATCHES
+
+
+def test_a_bare_json_score_beside_nested_ones(saved):
+    match = {"date": "2024-03-02", "team1": "A", "team2": "B"}
+    scores = [[0, 0], {"ft": [1, 1], "et": [2, 2], "p": [3, 4]}]
+    results = read_results(saved(json.dumps({"matches": [match | {"score": score} for score in scores]})))
+    assert results["home_score"].tolist() == [0, 2]
+    assert results["winner"].fillna("").tolist() == ["", "B"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("score", "1-1 (3-4)"),
+        ("hg,ag", "1 (3),1 (4)"),
+        ("hg,ag,home pens,away pens", "1,1,3,4"),
+        ("score,penalties", "1-1,3-4"),
+        ("score,winner", "1-1,USA"),
+        ("score,winner", "1-1,AWAY_TEAM"),
+    ],
+)
+def test_a_shootout_gives_a_winner_and_no_goals(saved, headings, cells):
+    results = read_results(saved(f"date,home,away,{headings}\n2024-03-02,Peru,United States,{cells}\n"))
+    assert results.loc[0, ["home_score", "away_score", "winner"]].tolist() == [1, 1, "United States"]
+
+
+def test_repeats_count_once_and_different_scores_both(saved):
+    again = saved(
+        "Home;Away;Date;Score\nKOLN;Alaves;2.3.2024;2-1\nKöln;Alavés;2.3.2024;0-0\nAlavés;Köln;16.3.2024;3-3\n", "b.csv"
+    )
+    with pytest.warns(ScorelineWarning, match=r"2 repeated matches counted once: .*table.csv, row 3, .*b.csv, row 2"):
+        results = read_results([saved(CLEAN), again])
+    assert lines(results) == [MATCHES[0], "2024-03-02 Köln 0-0 Alavés", "2024-03-16 Alavés 3-3 Köln"]
+
+
+@pytest.mark.parametrize("file", ["Cologne,Köln\n", "alias;team\nCOLOGNE;Köln\n", "name,alias\nKöln,Cologne\n"])
+def test_a_users_aliases(saved, file):
+    results = saved(CLEAN.replace("Köln", "Cologne", 1))
+    assert lines(read_results(results, aliases=saved(file, "aliases.csv"))) == MATCHES
+    assert lines(read_results(results, aliases={"cologne": "Köln"})) == MATCHES
+
+
+def test_aliases_that_disagree(saved):
+    with pytest.raises(ScorelineError, match="'united' as both 'Leeds' and 'Newcastle'"):
+        read_results(saved(CLEAN), aliases=saved("United,Leeds\nunited,Newcastle\n", "aliases.csv"))
+
+
+def test_the_venue_comes_from_neutral_then_from_the_host_country(saved):
+    rows = ["Peru,yes", "Chile,0", "Peru,", "USA,", "Chile,", ","]
+    text = "".join(f"2024-03-0{day},Peru,Chile,2,1,{row}\n" for day, row in enumerate(rows, 1))
+    with pytest.warns(ScorelineWarning, match="row 6: the host was second"):
+        results = read_results(saved(HEADER[:-1] + ",country,neutral\n" + text))
+    assert results["neutral"].tolist() == [True, False, False, True, False, False]
+    assert lines(results)[4] == "2024-03-05 Chile 1-2 Peru"
+
+
+def test_a_leagues_country_is_no_venue(saved):
+    with pytest.warns(ScorelineWarning, match="first side is at home"):
+        results = read_results(saved("Country,Date,Home,Away,Score\nFrance,2024-03-02,Monaco,Lens,1-0\n"))
+    assert results["neutral"].tolist() == [False]
+
+
+def test_columns_by_heading_or_by_number(saved):
+    file = saved("When,Us,xG,Score,xG,Them\n2024-03-02,Köln,0.4,2-1,1.9,Alavés\n")
+    columns = {"date": "when", "home_team": "Us", "away_team": 6}
+    assert lines(read_results(file, columns=columns)) == MATCHES[:1]
+    expected = read_results(file, columns=columns | {"home_score": 3, "away_score": 5})
+    assert lines(expected) == ["2024-03-02 Köln 0.4-1.9 Alavés"]
+    with pytest.raises(ScorelineError, match="unknown heading 'Scor'; closest: Score"):
+        read_results(file, columns=columns | {"weight": "Scor"})
+    with pytest.raises(ScorelineError, match="unknown column 'hometeam'; closest: home_team"):
+        read_results(file, columns={"hometeam": "Us"})
+
+
+def test_a_file_with_no_header_loses_no_row(saved):
+    columns = {role: place for place, role in enumerate(HEADER.strip().split(","), 1)}
+    assert lines(read_results(saved(CLEAN.removeprefix(HEADER)), columns=columns)) == MATCHES
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("2024-03-09,A,B,-1,0", "home_score '-1' is negative"),
+        ("2024-03-09,A,B,1,", "away_score is missing"),
+        ("2024-03-09,A,B,P,1", "home_score 'P' leaves the score half given"),
+        ("2024-03-09,A,B,two,1", "home_score 'two' is not a number"),
+        ("2024-03-09,A,B,inf,1", "home_score 'inf' is not a number"),
+        ("2024-03-09,A,B,2024,1", "home_score '2024' is not from 0 to 150"),
+        ("2024-02-30,A,B,1,0", "date '2024-02-30' is not a possible date"),
+        (",A,B,1,0", "date is missing"),
+        ("2024-03-09,USA,united states,1,0", "United States plays itself"),
+        ("2024-03-09,A,,1,0", "away_team is missing"),
+        ("2024-03-09,,,,", "home_team is missing"),
+        ("Total,,,3,1", "home_team is missing"),
+        ("2024-03-09,A,B,1,4,0,9", "has more cells than the header"),
+        ('2024-03-09,"A,B,1,0', "a quotation mark is never closed"),
+    ],
+)
+def test_a_bad_row_is_named_as_the_user_sees_it(saved, row, message):
+    with pytest.raises(ScorelineError, match=f"table.csv, row 7: {message}"):
+        read_results(saved(f"A title\n\n{CLEAN}\n{row}\n"))
+
+
+def test_all_bad_rows_are_counted(saved):
+    with pytest.raises(ScorelineError, match=r"row 2: .* \(also rows 3, 4, 5, 6, 7, 8, 9, 10 and 3 more\)"):
+        read_results(saved(HEADER + "2024-03-09,A,B,-1,0\n" * 12))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (" \n\n", "is empty"),
+        (HEADER, "has a header but no rows"),
+        (bytes(range(256)) * 4, "is binary"),
+        (bytes(100), "is binary"),
+        (b"PK\x03\x04 cut short", "no workbook"),
+        ('{"matches": [', "not valid JSON"),
+        ('{"error": "no such league"}', "no column for date"),
+        ("date,us,them\n2024-03-02,A,B\n", "no column for home_team, away_team; its headings are 'date', 'us', 'them'"),
+        ("date,home,away,HS,AS\n2024-03-02,A,B,9,7\n", "no column for the score.*among HS, AS"),
+        ("date,home,away,FTHG\n2024-03-02,A,B,1\n", "'FTHG' but no column for away_score"),
+        ("date,home,score,away,score\n2024-03-02,A,1,B,0\n", "columns 3 and 5 are both headed 'score'"),
+        (HEADER + "01/02/2024,A,B,1,0\n", "row 2: the date '01/02/2024' can be read in two ways.*--date-format"),
+        (HEADER + "13/02/2024,A,B,1,0\n14/02/2024,A,B,1,0\n02/15/2024,A,B,1,0\n", "row 4: date '02/15/2024'"),
+        ("date,home,away,score,aet\n2024-03-02,A,B,1-1,1-0\n", "row 2: the score after extra time is lower"),
+        ("date,home,away,score,winner\n2024-03-02,A,B,1-1,C\n", "row 2: winner 'C' is neither side"),
+        ("date,home,away,score,neutral\n2024-03-02,A,B,1-1,maybe\n", "row 2: neutral 'maybe' is neither true nor"),
+    ],
+)
+def test_a_bad_file(saved, content, message):
+    with pytest.raises(ScorelineError, match=f"table.csv.*{message}"):
+        read_results(saved(content))
+
+
+def test_limits(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_ROWS", 2)
+    with pytest.raises(ScorelineError, match="more than the limit of 2 rows"):
+        read_results(saved(CLEAN))
+    for path, message in [(saved(CLEAN), "larger than the limit"), (tmp_path, "folder"), ("absent", "No such file")]:
+        with pytest.raises(ScorelineError, match=message):
+            read_text(path, limit=10)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text(saved, encoding):
+    assert read_text(saved('teams = ["Curaçao"]\r\n', encoding=encoding)) == 'teams = ["Curaçao"]\n'
+
+
+def test_fixtures_need_only_teams_and_keep_repeats(saved):
+    fixtures = read_fixtures(saved("Home,Away\nusa,Peru\nUSA,Peru\n"))
+    assert fixtures.to_dict("list") == {"home_team": ["United States"] * 2, "away_team": ["Peru"] * 2}
+
+
+def test_fixtures_keep_what_is_given():
+    given = pd.DataFrame({"home": "A", "away": "B", "date": ["2024-03-02", "TBD"], "neutral": [1, 0]}, index=[7, 3])
+    fixtures = read_fixtures(given)
+    assert fixtures["neutral"].to_dict() == {7: True, 3: False}
+    assert fixtures["date"].tolist() == [pd.Timestamp("2024-03-02"), pd.NaT]
