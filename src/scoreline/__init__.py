@@ -7,15 +7,37 @@ if TYPE_CHECKING:
     from scoreline.data.download import international_results as international_results
     from scoreline.data.results import read_fixtures as read_fixtures
     from scoreline.data.results import read_results as read_results
+    from scoreline.engine.forecast import Forecast as Forecast
+    from scoreline.engine.needs import needs as needs
+    from scoreline.engine.playthrough import Playthrough as Playthrough
+    from scoreline.engine.playthrough import play as play
+    from scoreline.engine.playthrough import scorelines as scorelines
+    from scoreline.engine.season import season as season
+    from scoreline.engine.simulate import outcome as outcome
+    from scoreline.engine.simulate import simulate as simulate
     from scoreline.errors import ScorelineError as ScorelineError
     from scoreline.errors import ScorelineWarning as ScorelineWarning
     from scoreline.models.poisson import Poisson as Poisson
     from scoreline.models.shipped import shipped_ratings as shipped_ratings
     from scoreline.models.storage import read_constants as read_constants
     from scoreline.models.storage import read_ratings as read_ratings
+    from scoreline.tournament.catalogue import read_tournament as read_tournament
+    from scoreline.tournament.catalogue import tournaments as tournaments
+    from scoreline.tournament.rules import Tournament as Tournament
 
 # Names load on first use, so that `import scoreline` does not wait for pandas.
 _MODULES = {
+    "simulate": "engine.simulate",
+    "outcome": "engine.simulate",
+    "play": "engine.playthrough",
+    "scorelines": "engine.playthrough",
+    "Playthrough": "engine.playthrough",
+    "Forecast": "engine.forecast",
+    "season": "engine.season",
+    "needs": "engine.needs",
+    "read_tournament": "tournament.catalogue",
+    "tournaments": "tournament.catalogue",
+    "Tournament": "tournament.rules",
     "ScorelineError": "errors",
     "ScorelineWarning": "errors",
     "international_results": "data.download",

@@ -77,13 +77,13 @@ class Constants:
     def _values(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.given if name not in ("model", "constants")}
         if weights := values.pop("importance", None):
-            pairs = _assignments("--importance", ",".join(weights).split(","), "qualifier=1.5")
+            pairs = assignments("--importance", ",".join(weights).split(","), "qualifier=1.5")
             try:
                 values["importance"] = {kind: float(weight) for kind, weight in pairs.items()}
             except ValueError:
                 raise ScorelineError(f"--importance takes numbers, not {', '.join(pairs.values())}") from None
         if classes := values.pop("match_class", None):
-            values["classes"] = _assignments("--match-class", classes, "'Gulf Cup=continental'")
+            values["classes"] = assignments("--match-class", classes, "'Gulf Cup=continental'")
         return values
 
 
@@ -162,7 +162,7 @@ def refuse_overwriting(targets: list[Path | None], sources: list[str]) -> None:
         taken.add(place)
 
 
-def _assignments(option: str, texts: list[str], example: str) -> dict[str, str]:
+def assignments(option: str, texts: list[str], example: str) -> dict[str, str]:
     pairs = {}
     for text in texts:
         key, _, value = (part.strip() for part in text.rpartition("="))

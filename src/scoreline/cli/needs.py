@@ -1,0 +1,32 @@
+"""scoreline needs"""
+
+from typing import Annotated
+
+import typer
+
+from scoreline.cli.output import Output, progress
+from scoreline.cli.playing import Playing, Repeats, TournamentName
+from scoreline.engine import needs as engine
+from scoreline.report.forecasts import needs_text
+from scoreline.tournament.catalogue import read_tournament
+
+
+def needs(
+    team: Annotated[str, typer.Argument(help="The team whose next match it is.")],
+    tournament: TournamentName,
+    repeats: Repeats,
+    playing: Playing,
+    output: Output,
+) -> None:
+    """Show what each result of a team's next match would mean.
+
+    Example: scoreline needs Scotland world-cup-2026 --played results.csv
+    """
+    rules = read_tournament(tournament)
+    model, conditions, about = playing.set_up(rules)
+    with progress("Playing") as advance:
+        table = engine.needs(
+            team, rules, model, repeats.n, playing.seed, repeats.threads, progress=advance, **conditions
+        )
+    about = playing.heading(rules, about, table.attrs["seed"], repeats.n, table.attrs["played"])
+    output.page(table, lambda: [needs_text(table)], about=about)

@@ -1,0 +1,107 @@
+"""The options of every command that plays a tournament."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+from scoreline.cli.ratings import Ratings
+from scoreline.data.matches import from_day, validate
+from scoreline.engine.played import results_of
+from scoreline.engine.scenario import Conditions
+from scoreline.errors import ScorelineError
+from scoreline.models.base import FittedModel
+from scoreline.report.forecasts import TableName
+from scoreline.tournament.rules import Tournament
+
+TournamentName = Annotated[
+    str, typer.Argument(metavar="TOURNAMENT", help="A built-in name, such as world-cup-2026, or a TOML file.")
+]
+Table = Annotated[TableName, typer.Option(help="Which table to show.", case_sensitive=False, rich_help_panel="Output")]
+
+
+def _option(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Simulation", **details)
+
+
+def _count(text: str) -> int:
+    """Read 1000000, 1,000,000, 1_000_000 or 1e6."""
+    number = float(str(text).replace(",", ""))
+    if not number.is_integer():
+        raise ValueError
+    return int(number)
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """How many runs to play, and on how many cores."""
+
+    n: Annotated[int, _option("-n", "--runs", parser=_count, metavar="N", help="How many times to play.")] = 1_000_000
+    threads: Annotated[int | None, _option(metavar="N", help="By default, all cores.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Playing:
+    """With which ratings, and from which moment."""
+
+    seed: Annotated[int | None, _option(metavar="N", help="The same seed gives the same output.")] = None
+    fixed_ratings: Annotated[bool, _option("--fixed-ratings", help="Leave out the ratings' uncertainty.")] = False
+    played: Annotated[list[str] | None, _option(metavar="FILE", help="Lock in these results, with no refit.")] = None
+    assume: Annotated[
+        list[str] | None, _option(metavar="RESULT", help='A what-if: "Spain 2-1 Uruguay" or "Spain beats Uruguay".')
+    ] = None
+    host: Annotated[
+        list[str] | None, _option(metavar="TEAM", help="Replace the hosts. Also neutral, or a share: Mexico=0.5.")
+    ] = None
+    extra_time: Annotated[
+        str | None, _option(metavar="RULE", help="full, none, golden_goal or silver_goal, in every round.")
+    ] = None
+    ratings: Ratings
+
+    def set_up(self, tournament: Tournament) -> tuple[FittedModel, Conditions, str]:
+        """Return the ratings, the keywords for the API, and a line about both."""
+        results = self.ratings.read()
+        eve = tournament.start if results is None or _is_finished(tournament, results) else None
+        model, about = self.ratings.load(eve)
+        conditions = self.conditions()
+        if results is not None and tournament.start and (self.ratings.day or not eve):
+            conditions["played"] = pd.concat([results, conditions["played"]])
+        if self.played and not results_of(tournament, conditions["played"]):  # type: ignore[arg-type]
+            labelled = f" and labelled {tournament.label!r} or not at all" if tournament.label else ""
+            dated = f", dated from {tournament.start} to {tournament.end or 'its end'}" if tournament.start else ""
+            raise ScorelineError(
+                f"no row of {', '.join(self.played)} is a played match between teams of {tournament.name}{dated}{labelled}"
+            )
+        return model, conditions, about
+
+    def conditions(self) -> Conditions:
+        """Return the options as keywords of the API."""
+        return {
+            "fixed_ratings": self.fixed_ratings,
+            "played": self.ratings.reading.results(self.played) if self.played else None,
+            "as_of": self.ratings.day,
+            "assume": self.assume or [],
+            "hosts": self.host,
+            "extra_time": self.extra_time and self.extra_time.lower().replace("-", "_"),  # type: ignore[typeddict-item]
+        }
+
+    def heading(self, tournament: Tournament, ratings: str, seed: int, n: int = 1, locked: int = 0) -> str:
+        """Say what was played, from what."""
+        title = tournament.name + f", {n:,} runs" * (n > 1)
+        if locked:
+            title += f", with {locked} of {len(tournament.fixtures)} matches played"
+        if self.assume:
+            title += f", if {' and '.join(self.assume)}"
+        return f"{title}\n{ratings}{', fixed' * self.fixed_ratings}; seed {seed}"
+
+
+def _is_finished(tournament: Tournament, results: pd.DataFrame) -> bool:
+    if not tournament.start:
+        return False
+    matches = validate(results)
+    last = from_day(int(matches.day[matches.played].max(initial=0)))
+    return last > (tournament.end or datetime.date.max) or len(results_of(tournament, results)) >= len(
+        tournament.fixtures
+    )

@@ -1,0 +1,63 @@
+"""scoreline season"""
+
+import dataclasses
+from typing import Annotated, Any
+
+import typer
+
+from scoreline.cli.output import Output, progress
+from scoreline.cli.playing import Playing, Repeats, Table
+from scoreline.cli.ratings import assignments
+from scoreline.engine import season as engine
+from scoreline.errors import ScorelineError
+from scoreline.report.forecasts import TableName, forecast_table, forecast_text
+
+
+def _rule(description: str, metavar: str) -> Any:
+    return typer.Option(metavar=metavar, help=description, rich_help_panel="The league")
+
+
+@dataclasses.dataclass(frozen=True)
+class Rules:
+    tie_break: Annotated[str, _rule("goal-difference or head-to-head: which comes first.", "RULE")] = "goal-difference"
+    deduct: Annotated[list[str] | None, _rule("Take points off a team.", "TEAM=POINTS")] = None
+    top: Annotated[int | None, _rule("How many places count as the top. Usually 4.", "N")] = None
+    relegated: Annotated[int | None, _rule("How many teams go down. Usually 3.", "N")] = None
+    legs: Annotated[int, _rule("How often two teams meet.", "N")] = 2
+    competition: Annotated[str | None, _rule("Which one, of several in the results.", "LABEL")] = None
+    start: Annotated[str | None, _rule("The season's first day. Found from the results.", "DATE")] = None
+
+    def keywords(self) -> dict[str, Any]:
+        keywords = dataclasses.asdict(self)
+        deductions = assignments("--deduct", keywords.pop("deduct") or [], "Everton=8")
+        try:
+            return keywords | {"deductions": {team: int(points) for team, points in deductions.items()}}
+        except ValueError:
+            raise ScorelineError(f"--deduct takes whole points, not {', '.join(deductions.values())}") from None
+
+
+def season(
+    files: Annotated[list[str], typer.Argument(metavar="RESULTS...", help="The league's results so far.")],
+    rules: Rules,
+    repeats: Repeats,
+    playing: Playing,
+    output: Output,
+    table: Table = TableName.stages,
+) -> None:
+    """Forecast the rest of a league season from its results.
+
+    Example: scoreline season E0.csv --deduct Everton=8
+    """
+    ratings = playing.ratings
+    if not ratings.results and not ratings.ratings:
+        ratings = dataclasses.replace(ratings, results=files)
+    results = ratings.read() if ratings.results == files else ratings.reading.results(files)
+    model, about = ratings.load()
+    with progress("Playing") as advance:
+        options = {**playing.conditions(), **rules.keywords(), "progress": advance}
+        forecast = engine.season(results, model, repeats.n, playing.seed, repeats.threads, **options)  # type: ignore[arg-type]
+        data = forecast_table(forecast, table)
+    about = playing.heading(forecast.tournament, about, forecast.seed, forecast.n, len(forecast.known.played))
+    if forecast.inferred:
+        about += f"\n{forecast.inferred} fixtures are not in the results, and were inferred"
+    output.page(data, lambda: [forecast_text(forecast, table, data)], about=about)

@@ -1,0 +1,119 @@
+# The state of a block of tournaments played side by side, one in each lane.
+#
+# Everything about them is a row of lanes. Loops over lanes are short and have no branches, so that the C compiler
+# turns them into vector instructions.
+
+cdef extern from *:
+    """
+    typedef uint8_t* __restrict Bytes;
+    typedef int8_t* __restrict Narrow;
+    typedef int16_t* __restrict Wide;
+    typedef uint16_t* __restrict Shorts;
+    typedef uint64_t* __restrict Words;
+    typedef float* __restrict Floats;
+    """
+    # Pointers that promise not to overlap: the compiler needs that to vectorise, and Cython has no word for it.
+    ctypedef uint8_t* Bytes
+    ctypedef int8_t* Narrow
+    ctypedef int16_t* Wide
+    ctypedef uint16_t* Shorts
+    ctypedef uint64_t* Words
+    ctypedef float* Floats
+
+# A column of a group table. A cup's totals fit in a byte, which doubles the lanes in a vector; a league's do not.
+ctypedef fused Column:
+    Narrow
+    Wide
+
+cpdef enum Size:
+    LANES = 1024
+    STRIDE = LANES + 64  # between rows: a power of two would crowd them into a few cache sets
+    DRAWS = 64  # sets of ratings in play at once; lane i has set i % DRAWS
+    STREAMS = 32  # random generators
+    MOST_GOALS = 127
+    HIGHEST_RATE = 64  # of expected goals; the chance that it gives more than MOST_GOALS is 1e-12
+
+cpdef enum Op:
+    FILL
+    PLAY_FIXTURE
+    PLAY_PAIRING
+    PLAY_DECIDER
+    FORCE
+    SETTLE
+    AWARD
+    TABLE
+    ADD
+    SPLIT
+    REPEAT
+    LOTS
+    KNOWN_LOTS
+    WEIGHTED_LOTS
+    PICK_TEAM
+    PICK_TOTAL
+    SEAT
+    TALLY
+    SUM
+
+# One instruction of a plan. The function that carries out an operation says how it reads the fields.
+cdef struct Step:
+    int32_t op
+    int32_t home
+    int32_t away
+    int32_t venue
+    int32_t goals
+    int32_t ranks
+    int32_t size
+    int32_t items  # where its list starts in `lists`
+    int32_t count
+    int32_t target
+    int32_t rule
+    int32_t win
+    int32_t draw
+    int32_t start
+
+cdef struct Random:
+    uint64_t a[STREAMS]
+    uint64_t b[STREAMS]
+    uint64_t c[STREAMS]
+    uint64_t counter
+    uint64_t single  # state for the few numbers that are drawn one at a time
+
+cdef struct Block:
+    # Scratch rows come first, to share the alignment of the whole.
+    uint16_t bits[LANES]
+    uint16_t index[LANES + 64]
+    uint8_t nothing[STRIDE]  # all zeros
+    uint8_t scratch[6][STRIDE]
+    float rates[2][STRIDE]  # of the match just played, for its extra time
+    float part[3][STRIDE]
+    uint64_t pairs[3][STRIDE]
+    Random random
+
+    uint8_t* cells  # rows of teams, goals and ranks
+    uint8_t* before  # ranks as they stood before a split
+    char* totals  # rows of table columns
+    int16_t* limits  # the goal thresholds of every fixture, one after another
+    int16_t* next_limits
+    float* form  # [team][draw][2]: the factors on the goals that a team scores and concedes
+    uint32_t* tallies
+
+    const int32_t* lists
+    const float* rate_table  # [venue][home][away][2]
+    const float* lot_weights
+    int teams
+    int live  # lanes that count: the last block may not be full
+    float shared
+    bint uncertain
+    bint wide
+
+
+cdef inline uint8_t* cell(Block* block, int row) noexcept nogil:
+    return block.cells + <size_t>row * STRIDE
+
+
+cdef inline char* total(Block* block, int row) noexcept nogil:
+    return block.totals + (<size_t>row * STRIDE << block.wide)
+
+
+cdef inline uint8_t mask(bint condition) noexcept nogil:
+    return -<uint8_t>condition

@@ -1,0 +1,46 @@
+"""What is not left to chance: results that were played, and what-ifs."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoreline.engine.strengths import Strengths
+from scoreline.tournament.rules import Contest, Fixture, Tie, Tournament
+
+
+class Score(NamedTuple):
+    home: int
+    away: int
+    chance: float = 1.0
+
+
+class Given(NamedTuple):
+    """How a fixture ends if it is between these two teams, in this order. One of its scores is drawn."""
+
+    home: str
+    away: str
+    scores: tuple[Score, ...]
+
+
+@dataclass
+class Known:
+    played: dict[Fixture, Given] = field(default_factory=dict)
+    assumed: dict[Fixture, tuple[Given, ...]] = field(default_factory=dict)
+    winners: dict[Tie, tuple[str, str]] = field(default_factory=dict)  # and losers, where the score does not say
+    lots: dict[Contest, NDArray[np.uint8]] = field(default_factory=dict)  # the orders that later pairings allow
+
+    def given(self, fixture: Fixture) -> tuple[Given, ...]:
+        return (self.played[fixture],) if fixture in self.played else self.assumed.get(fixture, ())
+
+    def is_over(self, contest: Contest) -> bool:
+        return all(fixture in self.played for fixture in contest.fixtures)
+
+
+class Scenario(NamedTuple):
+    """All that decides how a tournament may go."""
+
+    tournament: Tournament
+    strengths: Strengths
+    known: Known

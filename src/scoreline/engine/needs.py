@@ -1,0 +1,106 @@
+"""What each result of a team's next match would mean."""
+
+import dataclasses
+from concurrent.futures import Executor
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from scoreline.data.teams import Roster
+from scoreline.engine.forecast import Forecast
+from scoreline.engine.known import Scenario
+from scoreline.engine.prospects import Prospects
+from scoreline.engine.run import Progress, Runs
+from scoreline.engine.scenario import Conditions, set_up
+from scoreline.engine.what_if import WhatIf, assume_in, score_chances
+from scoreline.errors import ScorelineError
+from scoreline.files import FilePath
+from scoreline.models.base import FittedModel
+from scoreline.tournament.rules import Best, Contest, Fixture, Tournament
+
+WIDEST_MARGIN = 4
+_ADVANCE = "advance"
+
+
+def needs(
+    team: str,
+    tournament: Tournament | FilePath,
+    model: FittedModel | None = None,
+    n: int = 1_000_000,
+    seed: int | None = None,
+    threads: int | None = None,
+    *,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **conditions: Unpack[Conditions],
+) -> pd.DataFrame:
+    """Return, for each margin of a team's next match, its `chance`, and the team's chance to `advance` after it.
+
+    To advance is to get out of the group or tie that the match is part of. The tournament's outcomes, such as
+    `champion`, follow. The widest margins include wider ones. ``attrs`` has the `team`, its `opponent`, the `seed`,
+    how many matches are `played`, and which figures are `settled`. The other arguments are those of `simulate`.
+    """
+    runs = Runs.of(n, seed, threads, executor, progress)
+    rules, strengths, known = set_up(tournament, model, conditions)
+    team = rules.teams[Roster(rules.teams).index(team)]
+    fixture, home, away = _next_match(team, rules, Prospects(rules, known))
+    opponent = away if team == home else home
+    rules = dataclasses.replace(rules, outcomes={_ADVANCE: _ways_on(rules, rules.fixtures[fixture]), **rules.outcomes})
+    columns = list(rules.outcomes)
+
+    lines, settled = [], []
+    for margin in range(WIDEST_MARGIN, -WIDEST_MARGIN - 1, -1):
+        what_if = _by_margin(team, opponent, margin)
+        supposed = dataclasses.replace(known, assumed=dict(known.assumed))
+        scenario = Scenario(rules, strengths, supposed)
+        assume_in(what_if, scenario, fixture, home, away)
+        forecast = Forecast(scenario, runs.part(WIDEST_MARGIN - margin, 2 * WIDEST_MARGIN + 1))
+        chance = score_chances(what_if, scenario, fixture, home, away)[2].sum()
+        lines.append((what_if.text, margin, chance, *forecast.stages.loc[team, columns]))
+        settled.append(forecast.settled(forecast.stages.loc[[team], columns]).iloc[0].tolist())
+    table = pd.DataFrame(lines, columns=["result", "margin", "chance", *columns])
+    table.attrs = {
+        "team": team,
+        "opponent": opponent,
+        "seed": runs.seed,
+        "played": len(known.played),
+        "settled": settled,
+    }
+    return table
+
+
+def _by_margin(team: str, opponent: str, margin: int) -> WhatIf:
+    text = f"{'win' if margin > 0 else 'lose'} by {abs(margin)}" + " or more" * (abs(margin) == WIDEST_MARGIN)
+
+    def allows(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        return np.equal(np.clip(ours - theirs, -WIDEST_MARGIN, WIDEST_MARGIN), margin)
+
+    return WhatIf(team, opponent, allows, text if margin else "draw")
+
+
+def _next_match(team: str, rules: Tournament, prospects: Prospects) -> tuple[Fixture, str, str]:
+    """Return the team's first match without a result, and its two teams."""
+    for fixture, contest in rules.fixtures.items():
+        sides = fixture.home, fixture.away
+        if fixture in prospects.known.played or contest in rules.consolations or not prospects.may_reach(team, sides):
+            continue
+        home, away = (next((t for t in rules.teams if prospects.is_sure(slot, t)), None) for slot in sides)
+        if home is None or away is None:
+            raise ScorelineError(f"{team}'s next match is not known yet: it depends on other results")
+        if not any(given[:2] == (home, away) for given in prospects.known.given(fixture)):
+            return fixture, home, away
+    raise ScorelineError(f"{team} has nothing left to play for in {rules.name}")
+
+
+def _ways_on(rules: Tournament, contest: Contest) -> tuple[str, ...]:
+    """Return the slots that count as getting out of a contest; at the end, those of the first outcome."""
+    ways: list[str] = []
+    for place in contest.places:
+        following = rules.next_contests.get(place)
+        if isinstance(following, Best):
+            ways += following.places
+        elif following and following not in rules.consolations:
+            ways.append(place)
+    goal = next(iter(rules.outcomes.values()), contest.places[:1])
+    return tuple(dict.fromkeys([*ways, *(place for place in contest.places if place in goal)])) or contest.places[:1]

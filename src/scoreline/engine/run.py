@@ -1,0 +1,120 @@
+"""Sharing runs out among threads or machines.
+
+Runs are cut into chunks of a fixed size. A chunk's random numbers depend on the seed and its own number alone, and
+counts are whole numbers, so the sum is the same however the chunks are shared out.
+"""
+
+import operator
+import os
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoreline.engine import kernel
+from scoreline.engine.kernel import Size
+from scoreline.engine.program import Plan
+from scoreline.errors import ScorelineError
+
+MOST_RUNS = 10**12
+MOST_THREADS = 1024
+
+Progress = Callable[[int, int], None]
+Tallies = NDArray[np.int64]
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    """Check an argument. 1e6 is as good as 1000000."""
+    try:
+        number = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
+    except TypeError:
+        number = least - 1
+    if isinstance(value, bool) or not least <= number <= most:
+        raise ScorelineError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return number
+
+
+def choose_seed(seed: int | None) -> int:
+    """Return the seed, or a new one that is short enough to type again."""
+    return secrets.randbelow(10**9) if seed is None else whole_number("the seed", seed, 0, 2**128)
+
+
+def play_chunk(
+    player: kernel.Player, plan: Plan, seed: int, chunk: int, runs: int, watch: Callable[[int], None] | None = None
+) -> None:
+    """Play the first `runs` tournaments of a chunk."""
+    pools = -(-runs // (plan.reuse * Size.LANES))
+    random = np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=[chunk])))
+    key = random.bit_generator.random_raw()
+    player.play(key, runs, random.standard_normal((pools, len(plan.spread), Size.DRAWS // 2), np.float32), watch)
+
+
+def chunks(plan: Plan, first: int, last: int) -> Iterator[tuple[int, int]]:
+    """Yield the number and the runs of each chunk from run `first`, which starts one, up to run `last`."""
+    size = plan.chunk * Size.LANES
+    return ((start // size, min(size, last - start)) for start in range(first, last, size))
+
+
+def play_runs(plan: Plan, seed: int, first: int, last: int) -> Tallies:
+    """Return the tallies of runs `first` up to `last`."""
+    player = kernel.Player(plan)
+    tallies = np.zeros(plan.tally_size, np.int64)
+    for chunk, runs in chunks(plan, first, last):
+        play_chunk(player, plan, seed, chunk, runs)
+        tallies += player.tallies
+    return tallies
+
+
+@dataclass(frozen=True)
+class Runs:
+    """How many tournaments to play, from which seed, and where."""
+
+    n: int
+    seed: int
+    threads: int = 1
+    executor: Executor | None = None
+    progress: Progress | None = None
+
+    @classmethod
+    def of(
+        cls, n: int, seed: int | None, threads: int | None, executor: Executor | None, progress: Progress | None
+    ) -> Self:
+        """Check a user's arguments, and fill in those left out."""
+        if threads is None:
+            threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        threads = whole_number("threads", threads, 1, MOST_THREADS)
+        return cls(whole_number("n", n, 1, MOST_RUNS), choose_seed(seed), threads, executor, progress)
+
+    def part(self, number: int, parts: int) -> Self:
+        """Return the same runs, with their progress told as one of several equal parts."""
+        tell = self.progress
+        return replace(self, progress=tell and (lambda done, total: tell(number * total + done, parts * total)))
+
+    def play(self, plan: Plan) -> Tallies:
+        """Return the tallies of all the runs."""
+        # Tasks are short, so that Ctrl-C is heard at once; but a task for another machine must be worth its journey.
+        at_once, most_chunks = (256, 256) if self.executor else (4 * self.threads, 4)
+        size = plan.chunk * int(Size.LANES)
+        task = size * min(max(self.n // (size * at_once), 1), most_chunks)
+        tallies = np.zeros(plan.tally_size, np.int64)
+        pending: deque[Future[Tallies]] = deque()
+        starts = iter(range(0, self.n, task))
+        with nullcontext(self.executor) if self.executor else ThreadPoolExecutor(self.threads) as pool:
+            try:
+                for done in range(task, self.n + task, task):
+                    for start in islice(starts, at_once - len(pending)):
+                        pending.append(pool.submit(play_runs, plan, self.seed, start, min(start + task, self.n)))
+                    tallies += pending.popleft().result()
+                    if self.progress:
+                        self.progress(min(done, self.n), self.n)
+            finally:
+                for future in pending:
+                    future.cancel()
+        return tallies

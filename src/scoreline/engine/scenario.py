@@ -1,0 +1,78 @@
+"""From the arguments of `simulate`, `play` and their kin to what the planner needs."""
+
+import dataclasses
+import datetime
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import TypedDict, get_args
+
+import pandas as pd
+
+from scoreline.data.matches import from_day, to_day
+from scoreline.engine.known import Known, Scenario
+from scoreline.engine.played import lock_in, results_of, warn_of_open_shoot_outs
+from scoreline.engine.strengths import Strengths
+from scoreline.engine.what_if import WhatIf, assume
+from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+from scoreline.files import FilePath
+from scoreline.models.base import FittedModel
+from scoreline.models.shipped import shipped_ratings
+from scoreline.tournament.catalogue import read_tournament
+from scoreline.tournament.hosts import with_hosts
+from scoreline.tournament.rules import ExtraTime, Tie, Tournament
+
+
+class Conditions(TypedDict, total=False):
+    """The keywords that every way of playing a tournament takes."""
+
+    fixed_ratings: bool
+    """Play with the ratings as estimated, and do not draw them from their uncertainty."""
+    played: pd.DataFrame | None
+    """Results to lock in. Rows that do not belong to the tournament are passed over."""
+    as_of: datetime.date | str | None
+    """Lock in only the results before this date."""
+    assume: str | Iterable[str]
+    """What-ifs, such as "Scotland 0-1 Brazil" or "Brazil beats Scotland"."""
+    hosts: str | Iterable[str] | Mapping[str, float] | None
+    """Teams that are at home in all their matches, in place of the real hosts; or their shares of home advantage."""
+    extra_time: ExtraTime | None
+    """The rule for every level knockout match, in place of the tournament's or the model's."""
+
+
+def set_up(source: Tournament | FilePath, model: FittedModel | None, conditions: Conditions) -> Scenario:
+    for keyword in conditions.keys() - Conditions.__annotations__.keys():
+        raise TypeError(unknown("keyword", keyword, Conditions.__annotations__))
+    tournament = read_tournament(source)
+    as_of = None if (given := conditions.get("as_of")) is None else from_day(to_day(given))
+    if model is None:
+        model = shipped_ratings(as_of or tournament.start)
+    elif not isinstance(model, FittedModel):
+        raise ScorelineError(f"the model must be a fitted one, as from Poisson().fit(results), not {model!r:.60}")
+    if hosts := conditions.get("hosts"):
+        tournament = with_hosts(tournament, hosts)
+    if extra_time := conditions.get("extra_time") or getattr(model, "extra_time", None):
+        tournament = _with_extra_time(tournament, extra_time)
+    strengths = Strengths.of(model, tournament, fixed=conditions.get("fixed_ratings", False))
+
+    played = conditions.get("played")
+    known = Known() if played is None else lock_in(tournament, results_of(tournament, played, as_of))
+    warn_of_open_shoot_outs(tournament, known)
+    if not known.played and tournament.start and model.last_match and model.last_match > tournament.start:
+        message = f"these ratings know results up to {model.last_match}, after {tournament.name} began"
+        warnings.warn(f"{message}, so this is not a forecast from its eve", ScorelineWarning, stacklevel=3)
+
+    scenario = Scenario(tournament, strengths, known)
+    texts = conditions.get("assume") or ()
+    for text in [texts] if isinstance(texts, str) else texts:
+        what_if = WhatIf.parse(text, tournament)
+        if not assume(what_if, scenario):
+            message = f"{what_if.team} and {what_if.opponent} may not meet; {text!r} holds in the runs where they do"
+            warnings.warn(message, ScorelineWarning, stacklevel=3)
+    return scenario
+
+
+def _with_extra_time(tournament: Tournament, rule: ExtraTime) -> Tournament:
+    if rule not in get_args(ExtraTime):
+        raise unknown("rule for extra time", str(rule), get_args(ExtraTime))
+    contests = (dataclasses.replace(c, extra_time=rule) if isinstance(c, Tie) else c for c in tournament.contests)
+    return dataclasses.replace(tournament, contests=tuple(contests))

@@ -1,0 +1,67 @@
+"""Forecasting the rest of a league season."""
+
+import datetime
+from collections import Counter
+from concurrent.futures import Executor
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from scoreline.engine.forecast import Forecast
+from scoreline.engine.run import Progress, Runs
+from scoreline.engine.scenario import Conditions, set_up
+from scoreline.models.base import FittedModel
+from scoreline.models.poisson import Poisson
+from scoreline.tournament.league import League, find_season
+
+
+class SeasonForecast(Forecast):
+    """The forecast of a league. `inferred` is how many of its fixtures the results did not list."""
+
+    inferred: int
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Matches played and points so far, expected points, and the chance of each outcome and position."""
+        (league,) = self.tournament.groups
+        played, points = Counter[str](), Counter(league.starting_points)
+        for home, away, ((home_goals, away_goals, _),) in self.known.played.values():
+            for team, margin in ((home, home_goals - away_goals), (away, away_goals - home_goals)):
+                played[team] += 1
+                points[team] += league.win if margin > 0 else league.draw * (margin == 0)
+        teams = self.positions.index
+        table = pd.DataFrame({"played": [played[t] for t in teams], "points": [points[t] for t in teams]}, teams)
+        chances = [self.stages.drop(columns="group"), self.positions.filter(like="position_")]
+        return table.join([self.positions["expected_points"], *chances])
+
+    def __repr__(self) -> str:
+        return f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}\n{self.table}"
+
+
+def season(
+    results: pd.DataFrame,
+    model: FittedModel | None = None,
+    n: int = 1_000_000,
+    seed: int | None = None,
+    threads: int | None = None,
+    *,
+    as_of: datetime.date | str | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> SeasonForecast:
+    """Play the rest of the current season of `results`, `n` times. Fixtures that they do not list are inferred.
+
+    Without a `model`, Poisson ratings are fitted to the results. `options` are the fields of `League` (`tie_break`,
+    `deductions`, `top`, `relegated`, `legs`, `competition`, `start`) and the other keywords of `simulate`.
+    """
+    runs = Runs.of(n, seed, threads, executor, progress)
+    league = League(**{name: options.pop(name) for name in League.__annotations__ if name in options})
+    found = find_season(results, league, as_of)
+    more = options.pop("played", None)
+    conditions: Conditions = {"as_of": as_of, "played": pd.concat([found.results, more]), **options}  # type: ignore[typeddict-item]
+    model = Poisson().fit(results, as_of) if model is None else model
+    forecast = SeasonForecast(set_up(found.tournament, model, conditions), runs, detail=True)
+    forecast.inferred = found.inferred
+    return forecast

@@ -1,0 +1,78 @@
+"""What the kernel needs from a model: the goal rates of every pairing at every venue, and their uncertainty."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoreline.errors import ScorelineError
+from scoreline.models.base import FittedModel
+from scoreline.tournament.rules import HOME, Tournament
+
+MOST_EXPECTED_GOALS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Strengths:
+    venues: dict[str, int]  # by host
+    rates: NDArray[np.float64]  # [venue, home, away, side]
+    shared: float = 0.0
+    covariance: NDArray[np.float64] | None = None  # of every attack, then every defense
+    abilities: NDArray[np.float64] | None = None  # of a model without draws, whose rates are chances of winning
+
+    @classmethod
+    def even(cls, tournament: Tournament) -> "Strengths":
+        """Return equal teams, to find out what can happen and not how likely it is."""
+        size = len(tournament.teams)
+        return cls(dict.fromkeys(_hosts(tournament), 0), np.ones((1, size, size, 2)))
+
+    @classmethod
+    def of(cls, model: FittedModel, tournament: Tournament, *, fixed: bool) -> "Strengths":
+        teams = tournament.teams
+        codes = np.array([model.teams.index(team) for team in teams])
+        if len(set(codes)) < len(codes):
+            one, other, *_ = (team for team, code in zip(teams, codes, strict=True) if (codes == code).sum() > 1)
+            raise ScorelineError(f"{tournament.name} has {one} and {other}, which are one team")
+
+        advantages = {host: _advantage(tournament, host) for host in _hosts(tournament)}
+        distinct = {advantage.tobytes(): advantage for advantage in advantages.values()}
+        venues = {host: list(distinct).index(advantage.tobytes()) for host, advantage in advantages.items()}
+        sides = model.goal_rates(codes[:, None], codes[None, :], np.array(list(distinct.values())))
+        rates = np.stack(np.broadcast_arrays(*sides), axis=-1)
+        rates[:, range(len(teams)), range(len(teams))] = 1  # no team plays itself
+        for venue, home, away, side in np.argwhere(~((rates >= 0) & (rates <= MOST_EXPECTED_GOALS)))[:1]:
+            scorer, opponent = (teams[away], teams[home]) if side else (teams[home], teams[away])
+            raise ScorelineError(
+                f"these ratings expect {scorer} to score {rates[venue, home, away, side]:.3g} goals against "
+                f"{opponent}, and the limit is {MOST_EXPECTED_GOALS}"
+            )
+        return cls(venues, np.maximum(rates, 1e-9), model.shared, None if fixed else model.rating_covariance(codes))
+
+    @property
+    def spread(self) -> NDArray[np.float64]:
+        """The Cholesky factor of the covariance, with defense turned into its effect on goals conceded."""
+        if self.covariance is None:
+            return np.empty((0, 0))
+        sign = np.repeat([1, -1], len(self.covariance) // 2)
+        try:
+            if np.isfinite(self.covariance).all():
+                return np.linalg.cholesky(self.covariance * np.outer(sign, sign))
+        except np.linalg.LinAlgError:
+            pass
+        raise ScorelineError("these ratings are too uncertain to draw from; use fixed ratings")
+
+    @property
+    def highest_rate(self) -> float:
+        """The most goals that a side can expect, with its attack and the other's defense far off their estimates."""
+        error = 0 if self.covariance is None else self.covariance.diagonal().max() ** 0.5
+        return float(self.rates.max() * np.exp(min(6 * error, 50)))
+
+
+def _hosts(tournament: Tournament) -> list[str]:
+    return list(dict.fromkeys(fixture.host for fixture in tournament.fixtures))
+
+
+def _advantage(tournament: Tournament, host: str) -> NDArray[np.float64]:
+    """Return the first side's net share of home advantage, by pairing. When two hosts meet, it cancels."""
+    shares = np.array([tournament.home_shares.get(host, {}).get(team, 0.0) for team in tournament.teams])
+    return shares[:, None] - shares[None, :] + (host == HOME)

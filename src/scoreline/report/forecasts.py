@@ -1,0 +1,155 @@
+"""The tables of a forecast by name, and how each is laid out for a terminal."""
+
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from rich.table import Table
+
+from scoreline.engine.forecast import Forecast
+from scoreline.engine.season import SeasonForecast
+from scoreline.report.tables import Formats, percent, plain, to_text
+
+LIKELIEST = 20  # lines of a long list that are shown as text
+_SHORT = {
+    "quarter_final": "QF",
+    "semi_final": "SF",
+    "expected_points": "expected\npoints",
+    "expected_goals_for": "goals\nfor",
+    "expected_goals_against": "goals\nagainst",
+}
+
+
+class TableName(StrEnum):
+    stages = "stages"
+    positions = "positions"
+    opponents = "opponents"
+    finals = "finals"
+    semi_finals = "semi-finals"
+    bracket = "bracket"
+    scores = "scores"
+    endings = "endings"
+    odds = "odds"
+    errors = "errors"
+
+    @property
+    def needs_detail(self) -> bool:
+        return self in ("positions", "bracket", "scores", "endings")
+
+
+def forecast_table(forecast: Forecast, name: TableName) -> pd.DataFrame:
+    """Return a table in full. After what-ifs, the table of stages has the change in each chance too."""
+    if name in (TableName.finals, TableName.semi_finals):
+        return forecast.pairings(name.name.removesuffix("s"))
+    if name is not TableName.stages:
+        return pd.DataFrame(getattr(forecast, name))
+    table = forecast.table if isinstance(forecast, SeasonForecast) else forecast.stages
+    return table.join(forecast.changes.add_suffix("_change")) if forecast.known.assumed else table
+
+
+def forecast_text(forecast: Forecast, name: TableName, table: pd.DataFrame) -> Table:
+    """Lay out the part of a table that a person would read."""
+    if name is TableName.stages:
+        return _stages_text(forecast, table.drop(columns=table.filter(regex=r"^position_\d+$").columns))
+    if name is TableName.positions:
+        return _positions_text(forecast, table)
+    if name in (TableName.odds, TableName.errors):
+        form = "{:.3%}".format if name is TableName.errors else _odds
+        return _with_short_names(table, dict.fromkeys(forecast.tournament.milestones, form))
+    if name is TableName.opponents:
+        table = table.groupby(["team", "stage"], sort=False).head(3)
+    else:
+        table = table.groupby(["tie", "slot"], sort=False).head(3) if name is TableName.bracket else table[:LIKELIEST]
+    chances = [str(column) for column in table.select_dtypes(float) if column != "matches"]
+    table = table.copy()
+    table[chances] = unless_settled(table[chances], _sure_lines(forecast, name, table)[:, None])
+    if "stage" in table:
+        table["stage"] = table["stage"].map(short_name)
+    return to_text(table, dict.fromkeys(chances, percent) | {"matches": "{:.2f}".format})
+
+
+def needs_text(table: pd.DataFrame) -> Table:
+    outcomes = table.columns[3:]
+    shown = table[["result", "chance"]].join(unless_settled(table[outcomes], table.attrs["settled"]))
+    title = f"{table.attrs['team']} against {table.attrs['opponent']}"
+    return to_text(shown, dict.fromkeys(["chance", *outcomes], percent), title)
+
+
+def stage_name(stage: str) -> str:
+    """Write "quarter_final" as "Quarter-final"."""
+    words = stage.replace("_final", "-final").replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def short_name(column: str) -> str:
+    return _SHORT.get(column) or column.replace("round_of_", "R").replace("position_", "").replace("_", " ")
+
+
+def unless_settled(chances: pd.DataFrame, settled: ArrayLike) -> pd.DataFrame:
+    """Move 0 and 1 a hair inwards where they are only what the runs happened to give."""
+    return chances.where(np.broadcast_to(settled, chances.shape), chances.clip(1e-12, 1 - 1e-12))
+
+
+def _stages_text(forecast: Forecast, table: pd.DataFrame) -> Table:
+    stages = list(forecast.tournament.milestones)
+    table = table.assign(**unless_settled(table[stages], forecast.settled(table)))
+    formats = {"expected_points": "{:.1f}".format} | dict.fromkeys(stages, percent)
+    if forecast.known.assumed and stages:
+        # There is room for two changes: where they are largest, and in what is played for.
+        moved = {forecast.changes.abs().max().idxmax(), next(iter(forecast.tournament.outcomes), stages[-1])}
+        order = [name for stage in stages for name in [stage, f"{stage}_change"][: 1 + (stage in moved)]]
+        table = table[[*table.columns.intersection(["played", "points", "expected_points"]), *order]]
+        formats |= {f"{stage}_change": _change for stage in stages}
+    return _with_short_names(table, formats)
+
+
+def _positions_text(forecast: Forecast, table: pd.DataFrame) -> Table:
+    settled = forecast.settled(table)
+    table = table.copy()
+    table[settled.columns] = unless_settled(table[settled.columns], settled)
+    if len(settled.columns) <= 6:
+        expected = dict.fromkeys(map(str, table.filter(like="expected_")), "{:.1f}".format)
+        return _with_short_names(table, expected | dict.fromkeys(settled, percent))
+    # A league's grid has room only for whole percentages.
+    grid = table[settled.columns].map(
+        lambda p: "" if p == 0 else "." if p < 0.005 else f"{min(100 * p, 99 + (p == 1)):.0f}"
+    )
+    width = max(len(str(len(grid.columns))), int(grid.map(len).max(axis=None)))  # type: ignore[arg-type]
+    heading = " ".join(short_name(column).rjust(width) for column in grid.columns)
+    lines = [" ".join(cell.rjust(width) for cell in line) for line in grid.to_numpy()]
+    return to_text(pd.DataFrame({heading: lines}, table.index), title="Chance of each position, in percent")
+
+
+def _sure_lines(forecast: Forecast, name: TableName, table: pd.DataFrame) -> NDArray[np.bool_]:
+    """Say which lines of a list name a pairing, or a team in a slot, that is certain."""
+    lines = table.reset_index().to_dict("records")
+    if name is TableName.bracket:
+        return np.array([forecast.prospects.is_sure(line["slot"], line["team"]) for line in lines], bool)
+    stage = name.name.removesuffix("s")
+    return np.array(
+        [
+            line.get("chance") == 1
+            and forecast.prospects.must_meet(line["team"], line["opponent"], line.get("stage", stage))
+            for line in lines
+        ],
+        bool,
+    )
+
+
+def _with_short_names(table: pd.DataFrame, formats: Formats) -> Table:
+    if "group" in table and table["group"].nunique() == 1:
+        table = table.drop(columns="group")
+    text = to_text(table, formats)
+    for column, name in zip(text.columns[1:], table.columns, strict=True):
+        column.header = plain("" if name.endswith("_change") else short_name(name))
+    return text
+
+
+def _change(difference: float) -> str:
+    """Write a change in percentage points, or nothing if it rounds to none."""
+    return f"{100 * difference:+.1f}" if abs(difference) >= 0.0005 else ""
+
+
+def _odds(odds: float) -> str:
+    return "-" if odds == float("inf") else f"{odds:,.0f}" if odds >= 100 else f"{odds:.2f}"

@@ -1,0 +1,74 @@
+"""Who is at home where."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+
+from scoreline.data.teams import Roster, is_national_team
+from scoreline.errors import ScorelineError, unknown
+from scoreline.tournament.rules import HOME, NEUTRAL, Best, Contest, Group, Tournament
+
+Shares = Mapping[str, Mapping[str, float]]
+
+
+def home_shares(tournament: Tournament, given: Shares) -> Shares:
+    """Return each team's share of home advantage under each host. A host's own team has all of it."""
+    teams = Roster(tournament.teams)
+    countries = Roster(given)
+    shares: dict[str, dict[str, float]] = {}
+    for host in dict.fromkeys([*(fixture.host for fixture in tournament.fixtures), *given]):
+        if host in (HOME, NEUTRAL):
+            continue
+        own, listed = teams.find(host), countries.find(host)
+        if own is None and listed is None and not is_national_team(host):
+            raise unknown("host", host, [*teams.names, HOME, NEUTRAL])
+        shares[host] = {} if own is None else {teams.names[own]: 1.0}
+        if listed is not None:
+            shares[host] |= {teams.names[teams.index(t)]: share for t, share in given[countries.names[listed]].items()}
+    used = Roster(dict.fromkeys(fixture.host for fixture in tournament.fixtures))
+    for country in given:
+        if used.find(country) is None and teams.find(country) is None and not is_national_team(country):
+            raise unknown("host in `home_advantage`", country, used.names)
+    return shares
+
+
+def with_hosts(tournament: Tournament, hosts: str | Iterable[str] | Mapping[str, float]) -> Tournament:
+    """Move the tournament, so that these teams are at home in all their matches.
+
+    A host may be written "Mexico=0.5" for a share of home advantage. Home-and-away matches stay where they are.
+    """
+    if all(fixture.host == HOME for fixture in tournament.fixtures):
+        raise ScorelineError(f"{tournament.name} has no host to replace: every match is at the first side's ground")
+    teams, countries = Roster(tournament.teams), Roster(tournament.home_shares)
+    if isinstance(hosts, Mapping):
+        hosts = [f"{team}={share}" for team, share in hosts.items()]
+    shares: dict[str, float] = {}
+    for text in [hosts] if isinstance(hosts, str) else hosts:
+        name, given, share = (part.strip() for part in text.partition("="))
+        if given:
+            shares[teams.names[teams.index(name)]] = _share(share, text)
+        elif (country := countries.find(name)) is not None:
+            shares = {**tournament.home_shares[countries.names[country]], **shares}
+            if (own := teams.find(name)) is not None:
+                shares[teams.names[own]] = 1.0
+        elif name.lower() != NEUTRAL and (teams.find(name) is not None or not is_national_team(name)):
+            shares[teams.names[teams.index(name)]] = 1.0
+    host = " and ".join(shares) or NEUTRAL
+
+    moved: dict[Contest, Contest] = {}
+    for contest in tournament.contests:
+        if isinstance(contest, Best):
+            groups = tuple(group for old in contest.groups if isinstance(group := moved[old], Group))
+            moved[contest] = dataclasses.replace(contest, groups=groups)
+        else:
+            fixtures = tuple(f if f.host == HOME else dataclasses.replace(f, host=host) for f in contest.fixtures)
+            moved[contest] = dataclasses.replace(contest, fixtures=fixtures)
+    return dataclasses.replace(tournament, contests=tuple(moved.values()), home_shares={host: shares})
+
+
+def _share(number: str, text: str) -> float:
+    try:
+        if 0 <= float(number) <= 2:
+            return float(number)
+    except ValueError:
+        pass
+    raise ScorelineError(f"in the host {text!r}, the share of home advantage must be a number from 0 to 2")
