@@ -20,11 +20,13 @@ def real_data():
     return REFERENCE_DATA
 
 
-@pytest.fixture(autouse=True)
-def _no_downloads(monkeypatch, tmp_path_factory):
+@pytest.fixture(autouse=True, scope="session")
+def _no_downloads(tmp_path_factory):
     """Keep every test from the public address and from the user's cache."""
-    monkeypatch.setenv("SCORELINE_RESULTS_URL", "no-address-in-tests")
-    monkeypatch.setenv("SCORELINE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SCORELINE_RESULTS_URL", "no-address-in-tests")
+        patch.setenv("SCORELINE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @dataclass

@@ -60,6 +60,7 @@ def test_ratings_need_both_columns(saved):
         ("team,North,South\nPeru,1.5,2\nChile,1001,\n", None, "decimal"),
         ('team,North,South\nPeru,1.5,2\nChile,"1,001",-\n', None, "decimal"),
         ("team;North;South\nPeru;1,5;2\nChile;1.001;SP\n", None, "decimal"),
+        ("team,North,South\nPeru,$1.50,2 €\nChile,$1001,\n", None, "decimal"),
         ("team,North,South\nPeru,0.5,1\nChile,1000,n/a\n", "net", "net"),
         ("team,North,South\nPeru,1/2,Evens\nChile,1000,\n", None, "fractional"),
         ("team,North,South\nPeru,\u2212200,+100\nChile,100000,\n", None, "american"),
@@ -85,6 +86,7 @@ def test_odds(saved, text, given, used):
     [
         ("team,North\nPeru,3\nChile,1\n", "row 3: North '1' of Chile pays nothing as decimal odds"),
         ("team,North\nPeru,3\nChile,lots\n", "row 3: North 'lots' of Chile is not a number"),
+        ("team,North,South\nPeru,3,3.5 EUR\n", "row 2: South '3.5 EUR' of Peru is not a number"),
         ("team,North\nPeru,9/2\nChile,4.5\n", "row 3: North '4.5' of Chile is a decimal among fractional odds"),
         ("team,North\nPeru,+450\nChile,4.5\n", "row 3: North '4.5' of Chile is not American odds"),
         ("team;North\nPeru;3\nChile;1,001\n", "row 3: North '1,001' of Chile could be 1.001 or 1001"),

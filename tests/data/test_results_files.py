@@ -205,6 +205,7 @@ def test_all_bad_rows_are_counted(saved):
         (bytes(100), "is binary"),
         (b"PK\x03\x04 cut short", "no workbook"),
         ('{"matches": [', "not valid JSON"),
+        ('// saved by hand\n{"matches": []}', "not valid JSON.*line 1"),
         ('{"error": "no such league"}', "no column for date"),
         ("date,us,them\n2024-03-02,A,B\n", "no column for home_team, away_team; its headings are 'date', 'us', 'them'"),
         ("date,home,away,HS,AS\n2024-03-02,A,B,9,7\n", "no column for the score.*among HS, AS"),

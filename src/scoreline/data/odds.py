@@ -16,6 +16,7 @@ from scoreline.errors import ScorelineError, unknown
 ODDS_FORMATS = ("decimal", "net", "fractional", "american")
 _ODDS = Layout("odds", ("team",), ("bookmaker", "odds"), keep_others=True)
 _FRACTION = re.compile(r"(\d+(?:\.\d+)?) ?(?:[/\u2044-]|to) ?([1-9]\d*)")
+_WITH_UNIT = re.compile(r"[a-z ]*[1-9]\d*[.,]\d+[^\d%]*")
 _EVENS = ("evens", "evs", "even", "ev")
 _NO_QUOTE = ("sp", "susp", "suspended", "otb", "off")
 
@@ -65,8 +66,15 @@ def _is_bookmaker(heading: str) -> bool:
 
 
 def _holds_odds(cells: list[str]) -> bool:
-    """Columns of words and of probabilities do not."""
-    return any(_is_fraction(plain(cell)) or any(abs(n) >= 1 for n in readings(cell).values()) for cell in cells)
+    """Columns of words, codes, dates and probabilities do not. Prices with a unit do, to be read or refused."""
+    return any(
+        _is_fraction(text) or _WITH_UNIT.fullmatch(text) or any(abs(value) >= 1 for value in readings(text).values())
+        for text in map(_price, cells)
+    )
+
+
+def _price(cell: str) -> str:
+    return plain(cell).strip("$€£ ")  # the return on one unit of money is a decimal price
 
 
 def _is_fraction(text: str) -> bool:
@@ -81,7 +89,7 @@ def _recognise(cells: Iterable[str]) -> str:
 
 
 def _decimal(cell: str, style: str, mark: str | None) -> float:
-    text = plain(cell)
+    text = _price(cell)
     if not text or text in _NO_QUOTE:
         return math.nan
     if text in _EVENS:

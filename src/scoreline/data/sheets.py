@@ -17,7 +17,8 @@ from scoreline.errors import ScorelineError
 MAX_ROWS = 2_000_000
 HEAD_ROWS = 50  # how far down a header is looked for
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*[{\]])')
+# A code fence or a comment above JSON should get the JSON parser's message.
+_JSON = re.compile(rb'((```|//).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
 @dataclass(frozen=True)
