@@ -180,6 +180,7 @@ def test_a_file_with_no_header_loses_no_row(saved):
         ("2024-03-09,USA,united states,1,0", "United States plays itself"),
         ("2024-03-09,A,,1,0", "away_team is missing"),
         ("2024-03-09,,,,", "home_team is missing"),
+        ("date,home_team,away_team,away_score,home_score", "home_score 'away_score' is not a number"),
         ("Total,,,3,1", "home_team is missing"),
         ("2024-03-09,A,B,1,4,0,9", "has more cells than the header"),
         ('2024-03-09,"A,B,1,0', "a quotation mark is never closed"),

@@ -340,8 +340,8 @@ def _not_data(table: Table, key: str, first: str) -> dict[str, Mask]:
         return table[role].where(lambda cell: fold(cell) == fold(table.headings[role]) != "")
 
     repeated = echoes(key)
-    if repeated.any():  # a team may be called Away, but not in a row with a second heading
-        repeated &= sum(map(echoes, table.columns)) >= min(2, len(table.columns))
+    if repeated.any():  # a header in another order is no repeat: the rows below it would be misread
+        repeated &= np.all([echoes(role) for role in table.columns], axis=0)
     reasons = {"repeated_headers": repeated}
     if table[key].blank.any() or "```" in table[key].cells:
         filled = sum(~table[role].blank for role in table.columns)
