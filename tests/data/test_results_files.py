@@ -122,6 +122,13 @@ def test_repeats_count_once_and_different_scores_both(saved):
     assert lines(results) == [MATCHES[0], "2024-03-02 Köln 0-0 Alavés", "2024-03-16 Alavés 3-3 Köln"]
 
 
+def test_a_repeat_may_add_the_winner_and_undated_fixtures_are_no_repeats(saved):
+    rows = ["2024-03-02,A,B,1-1", ",A,B,", "2024-03-02,A,B,2-1", "2024-03-02,A,B,1-1 (3-4)", ",A,B,"]
+    with pytest.warns(ScorelineWarning, match="1 repeated match counted once: .*row 5"):
+        results = read_results(saved("\n".join(["date,home,away,score", *rows])))
+    assert results["winner"].fillna("").tolist() == ["B", "", "", ""]
+
+
 @pytest.mark.parametrize("file", ["Cologne,Köln\n", "alias;team\nCOLOGNE;Köln\n", "name,alias\nKöln,Cologne\n"])
 def test_a_users_aliases(saved, file):
     results = saved(CLEAN.replace("Köln", "Cologne", 1))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from scoreline.data.matches import FIXTURES, NO_DAY, RESULTS, Matches, has_venues, read_matches, validate
-from scoreline.data.tables import Layout, Source, Table, listing, read_table, read_tables
+from scoreline.data.tables import Codes, Layout, Source, Table, read_table, read_tables
 from scoreline.data.teams import fold, usual_name
 from scoreline.data.text import Content
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
@@ -26,7 +26,7 @@ class Results:
     matches: Matches
     tables: list[Table]
     rename: Callable[[str], str]
-    repeats: list[str]  # where each stood
+    repeats: int
 
 
 def read_results(
@@ -72,11 +72,13 @@ def load_results(source: Sources, date_format: str | None, columns: Columns, ali
         if not has_venues(table, part.teams):
             _tell(f"{table.name} does not give venues (it has no neutral column), so the first side is at home")
     matches, dropped = _count_once(_join(parts))
-    places = [(table.name, row) for table in tables for row in table.rows] if dropped else []
-    repeats = [f"{places[place][0]}, row {places[place][1]}" for place in dropped]
-    if repeats:
-        _tell(f"{len(repeats):,} repeated match{'es' * (len(repeats) > 1)} counted once: {listing(repeats, 3)}")
-    return Results(matches, tables, rename, repeats)
+    if dropped.size:
+        files = np.searchsorted(np.cumsum([len(part) for part in parts]), dropped[:3], side="right")
+        rows = np.concatenate([table.rows for table in tables])[dropped[:3]]
+        places = ", ".join(f"{tables[file].name}, row {row}" for file, row in zip(files, rows, strict=True))
+        count = f"{dropped.size:,} repeated match{'es' * (dropped.size > 1)}"
+        _tell(f"{count} counted once: {places}{', ...' * (dropped.size > 3)}")
+    return Results(matches, tables, rename, dropped.size)
 
 
 def _tell(note: str) -> None:
@@ -125,20 +127,25 @@ def _join(parts: list[Matches]) -> Matches:
     return parts[0] if len(parts) == 1 else validate(pd.concat([part.to_frame() for part in parts]))
 
 
-def _count_once(matches: Matches) -> tuple[Matches, list[int]]:
+def _count_once(matches: Matches) -> tuple[Matches, Codes]:
     """Drop exact repeats, and fixtures whose result is also there. Returns what is left and the places dropped."""
     key = (matches.day * len(matches.teams) + matches.home) * len(matches.teams) + matches.away
-    ordered = np.sort(key, kind="stable")
-    suspects = np.flatnonzero(np.isin(key, ordered[1:][ordered[1:] == ordered[:-1]]) & (matches.day != NO_DAY))
-    winner, played, dropped = matches.winner.copy(), matches.played, []
-    first: dict[object, int] = {}
-    settled = set(key[suspects[played[suspects]]].tolist())
-    for row in suspects.tolist():
-        score = (matches.home_goals[row], matches.away_goals[row]) if played[row] else None
-        kept = first.setdefault((key[row], score), row)
-        if kept != row or (score is None and key[row] in settled):
-            dropped.append(row)
-            winner[kept] = max(winner[kept], winner[row])
-    if dropped:
-        matches = replace(matches, winner=winner).select(np.delete(np.arange(len(matches)), dropped))
-    return matches, dropped
+    order = np.argsort(key, kind="stable")
+    again = np.r_[False, np.diff(key[order]) == 0]
+    # Only the rows that share their day and sides with another need a closer look.
+    shared = again | np.roll(again, -1)
+    rows, meeting = order[shared], np.cumsum(~again[shared])
+    goals = matches.home_goals[rows] + 1j * matches.away_goals[rows]
+    played = ~np.isnan(goals)
+    score, scores = pd.factorize(goals, size_hint=512)
+    result = pd.factorize(meeting * (len(scores) + 1) + score, size_hint=512)[0]
+    repeat = np.diff(np.maximum.accumulate(result), prepend=-1) == 0  # codes are given in order of appearance
+    dropped = np.zeros(len(matches), bool)
+    dropped[rows] = repeat | (~played & (np.bincount(meeting, played) > 0)[meeting])
+    dropped &= matches.day != NO_DAY
+    if dropped.any():
+        winner = matches.winner.copy()  # any one of the repeats may be the one that names it
+        named = (winner >= 0)[rows]
+        winner[rows[~repeat][result[named]]] = winner[rows[named]]
+        matches = replace(matches, winner=winner).select(np.flatnonzero(~dropped))
+    return matches, np.flatnonzero(dropped)

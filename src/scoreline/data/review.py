@@ -22,7 +22,7 @@ def review(results: Results) -> dict[str, Any]:
     matches = results.matches
     played = matches.select(matches.played)
     days = matches.day[matches.day != NO_DAY]
-    passed_over = sum((table.passed_over for table in results.tables), Counter(repeats=len(results.repeats)))
+    passed_over = sum((table.passed_over for table in results.tables), Counter(repeats=results.repeats))
     return {
         "played": len(played),
         "unplayed": len(matches) - len(played),
