@@ -219,6 +219,7 @@ def test_all_bad_rows_are_counted(saved):
         ("date,home,away,HS,AS\n2024-03-02,A,B,9,7\n", "no column for the score.*among HS, AS"),
         ("date,home,away,FTHG\n2024-03-02,A,B,1\n", "'FTHG' but no column for away_score"),
         ("date,home,score,away,score\n2024-03-02,A,1,B,0\n", "columns 3 and 5 are both headed 'score'"),
+        ('date,home,away,score,note\n2024-03-02,"A,B,1-0\n', "row 2: a quotation mark is never closed"),
         (HEADER + "01/02/2024,A,B,1,0\n", "row 2: the date '01/02/2024' can be read in two ways.*--date-format"),
         (HEADER + "13/02/2024,A,B,1,0\n14/02/2024,A,B,1,0\n02/15/2024,A,B,1,0\n", "row 4: date '02/15/2024'"),
         ("date,home,away,score,aet\n2024-03-02,A,B,1-1,1-0\n", "row 2: the score after extra time is lower"),

@@ -53,11 +53,13 @@ class Delimited:
 
     def body(self, start: int, columns: Mapping[int, str]) -> pd.DataFrame:
         """Return these columns from row `start` on, indexed as the user numbers the rows."""
-        # A first line of our own sets the width, so that ragged rows are padded or cut and never shifted.
-        ruler = self.separator.join(map(str, range(max(columns) + 1)))
+        # The first line sets the width to which ragged rows are padded or cut. If it is too narrow, ours goes first.
+        narrow = len(self.head()[0]) <= max(columns)
+        ruler = f"{self.separator.join(map(str, range(max(columns) + 1)))}\n".encode() if narrow else b""
         try:
             cells = pd.read_csv(
-                io.BytesIO(f"{ruler}\n".encode() + self.text),
+                io.BytesIO(ruler + self.text),
+                header=0 if narrow else None,
                 sep=self.separator,
                 usecols=list(columns),
                 nrows=MAX_ROWS + 1,
@@ -69,7 +71,8 @@ class Delimited:
             )
         except pd.errors.ParserError as error:
             opened = re.search(r"inside string starting at row (\d+)", str(error))
-            problem = f", row {opened[1]}: a quotation mark is never closed" if opened else f": {error}"
+            row = opened and int(opened[1]) + (not narrow)
+            problem = f", row {row}: a quotation mark is never closed" if opened else f": {error}"
             raise ScorelineError(self.name + problem) from None
         _limit(self.name, len(cells))
         cells.index += 1
