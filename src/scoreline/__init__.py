@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from scoreline.engine.simulate import simulate as simulate
     from scoreline.errors import ScorelineError as ScorelineError
     from scoreline.errors import ScorelineWarning as ScorelineWarning
+    from scoreline.evaluation.backtest import backtest as backtest
+    from scoreline.evaluation.outside import read_forecasts as read_forecasts
+    from scoreline.evaluation.stages import score_tournament as score_tournament
+    from scoreline.evaluation.tune import tune as tune
     from scoreline.models.poisson import Poisson as Poisson
     from scoreline.models.shipped import shipped_ratings as shipped_ratings
     from scoreline.models.storage import read_constants as read_constants
@@ -47,6 +51,10 @@ _MODULES = {
     "read_ratings": "models.storage",
     "read_constants": "models.storage",
     "shipped_ratings": "models.shipped",
+    "backtest": "evaluation.backtest",
+    "tune": "evaluation.tune",
+    "score_tournament": "evaluation.stages",
+    "read_forecasts": "evaluation.outside",
 }
 __all__ = list(_MODULES)
 

@@ -12,7 +12,19 @@ from scoreline.cli.groups import with_groups
 from scoreline.errors import ScorelineError, ScorelineWarning
 
 # Each is a function of that name in a module of that name.
-COMMANDS = ["simulate", "play", "needs", "season", "tournaments", "fit", "predict", "check"]
+COMMANDS = [
+    "simulate",
+    "play",
+    "needs",
+    "season",
+    "tournaments",
+    "fit",
+    "predict",
+    "tune",
+    "backtest",
+    "score",
+    "check",
+]
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -28,7 +28,7 @@ def fit(
     Example: scoreline fit results.csv --as-of 2026-06-11 --save ratings.json
     """
     sources = results or ["latest"]
-    refuse_overwriting([save, output.output], sources)
+    refuse_overwriting([save, output.output], [*sources, constants.constants])
     model, about = Ratings(results=sources, as_of=as_of, constants=constants, reading=reading).load()
     if save:
         model.save(save)

@@ -47,7 +47,7 @@ def predict(
         raise ScorelineError("--grid is for one match, without --fixtures, --markets, --over or --handicap")
     if ratings.reading != Reading() and not (fixtures or ratings.results):
         raise ScorelineError("the options for reading files need --results or --fixtures")
-    refuse_overwriting([output.output], [*filter(None, [fixtures, ratings.ratings]), *(ratings.results or [])])
+    refuse_overwriting([output.output], [fixtures, ratings.ratings, *(ratings.results or [])])
     matches = None if fixtures is None else ratings.reading.fixtures(fixtures)
     model, about = ratings.load(None if matches is None else _start_if_finished(matches))
     if ratings.as_of and not model.as_of:

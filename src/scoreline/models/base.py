@@ -1,5 +1,6 @@
 """What all rating models share. A `Model` holds constants; fitting it to results gives a `FittedModel`."""
 
+import math
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -184,17 +185,16 @@ class Model(ABC, Generic[Fitted]):
     """A way to rate teams. Its fields are its constants, and None leaves one to the data."""
 
     name: ClassVar[str]
-    window: float | None = None  # the years of results that are used
+    window: float = math.inf  # the years of results that are used
 
     def fit(self, results: pd.DataFrame, as_of: Day = None) -> Fitted:
         """Rate teams from the matches before `as_of`, which defaults to the day after the last one played."""
         history = self.history(validate(results), None if as_of is None else to_day(as_of))
         fitted = replace(self.settle(history).rate(history), islands=tuple(map(tuple, islands(history.matches)[1:])))
-        notes = self.caveats(history)
+        self.warn(history)
         if fitted.islands:
             named = listing([f"({listing(island, 3)})" for island in fitted.islands], 3)
-            notes.append(f"no chain of matches links these teams to the rest, so their ratings do not compare: {named}")
-        for note in notes:
+            note = f"no chain of matches links these teams to the rest, so their ratings do not compare: {named}"
             warnings.warn(note, ScorelineWarning, stacklevel=2)
         return fitted
 
@@ -214,9 +214,9 @@ class Model(ABC, Generic[Fitted]):
         """Return the model with the constants filled in that it left to the kind of data."""
         return self
 
-    def caveats(self, history: History) -> list[str]:
-        """Return what a user should know about fitting this history."""
-        return []
+    def warn(self, history: History) -> None:
+        """Say what a user should know about fitting this history."""
+        return
 
     @property
     def constants(self) -> dict[str, Any]:

@@ -39,18 +39,16 @@ class History:
     day: int
 
     @classmethod
-    def before(cls, matches: Matches, day: int | None = None, years: float | None = None) -> "History":
+    def before(cls, matches: Matches, day: int | None, years: float) -> "History":
         """Keep the last `years` before `day`, which defaults to the day after the last match."""
         played = matches.played
         if not played.any():
             raise ScorelineError(f"none of the {len(matches):,} matches in the results has been played")
         first, last = matches.day[played].min(), matches.day[played].max()
         day = int(last) + 1 if day is None else day
-        known = played & (matches.day < day) & (matches.weight > 0)
-        if years is not None:
-            known &= matches.day >= day - years * YEAR
+        known = played & (matches.day >= day - years * YEAR) & (matches.day < day) & (matches.weight > 0)
         if not known.any():
-            span = f"in the {years:g} years " if years and day > first else ""
+            span = f"in the {years:g} years " if day - years * YEAR > first else ""
             raise ScorelineError(
                 f"there are 0 matches to fit {span}before {from_day(day)}; "
                 f"the results run from {from_day(first)} to {from_day(last)}"

@@ -11,6 +11,7 @@ Strength is half the sum of attack and defense, and style half their difference.
 log-likelihood of both scores, less the penalty.
 """
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -19,7 +20,7 @@ import numpy as np
 
 from scoreline.data.matches import from_day
 from scoreline.data.teams import Roster, fold
-from scoreline.errors import ScorelineError, unknown
+from scoreline.errors import ScorelineError, ScorelineWarning, unknown
 from scoreline.models.base import Model, Range, bounded
 from scoreline.models.classes import CLASSES, classify
 from scoreline.models.history import History
@@ -62,7 +63,7 @@ class Poisson(Model[PoissonRatings]):
     """
 
     name = "poisson"
-    window: float | None = 24
+    window: float = 24
     preset: str | None = None
     home_advantage: float | None = None
     time_scale: float | None = None
@@ -79,7 +80,7 @@ class Poisson(Model[PoissonRatings]):
         if self.time_scale is not None and self.half_life is not None:
             raise ScorelineError("time_scale and half_life are two forms of decay: give one")
         for name, limits in LIMITS.items():
-            if getattr(self, name) is not None:
+            if getattr(self, name) is not None or name == "window":
                 object.__setattr__(self, name, bounded(name, getattr(self, name), *limits))
         for name in ("importance", "classes"):
             if not isinstance(getattr(self, name), Mapping):
@@ -131,12 +132,13 @@ class Poisson(Model[PoissonRatings]):
             constants=self.constants,
         )
 
-    def caveats(self, history: History) -> list[str]:
+    def warn(self, history: History) -> None:
         labels = Roster(history.matches.labels)
         notes = [str(unknown("label", label, labels.names)) for label in self.classes if labels.find(label) is None]
         if self.home_advantage is None and not _shows_home_advantage(history, self.settle(history)._weights(history)):
             notes.append("these matches cannot show a home advantage, so it is 0 unless you set one")
-        return notes
+        for note in notes:
+            warnings.warn(note, ScorelineWarning, stacklevel=3)
 
     def ranges(self, history: History) -> dict[str, Range]:
         ranges = {

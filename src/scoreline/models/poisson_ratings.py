@@ -17,7 +17,7 @@ from scoreline.models.scores import Floats
 
 MAX_RATING = 25
 LIMITS = {
-    "window": (0.01, 1000),
+    "window": (0.01, np.inf),
     "home_advantage": (-2, 2),
     "time_scale": (0.01, 1e12),
     "half_life": (0.01, 1e12),

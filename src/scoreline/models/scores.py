@@ -42,7 +42,7 @@ class Scores:
 
     expected_home_goals: Floats
     expected_away_goals: Floats
-    shared: float = 0.0
+    shared: float | Floats = 0.0
 
     @property
     def p_home(self) -> Floats:
@@ -87,7 +87,7 @@ class Scores:
         if np.any(scored % 1) or np.any(conceded % 1):
             raise ScorelineError("a score is two whole numbers")
         home, away, both = self._parts
-        most_shared = int(np.minimum(scored, conceded).max(initial=0)) if self.shared else 0
+        most_shared = int(np.minimum(scored, conceded).max(initial=0)) if np.any(self.shared) else 0
         terms = (
             _poisson(goals, both) * _poisson(scored - goals, home) * _poisson(conceded - goals, away)
             for goals in range(most_shared + 1)

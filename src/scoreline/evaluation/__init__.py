@@ -1,0 +1,1 @@
+"""How good forecasts are: backtests, cross-validation, and the scores of whole tournaments."""

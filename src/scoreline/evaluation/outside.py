@@ -1,0 +1,119 @@
+"""Match forecasts that others made: predictions, or bookmakers' odds."""
+
+import warnings
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from scoreline.data.cells import number
+from scoreline.data.matches import Matches, from_day, read_matches, validate
+from scoreline.data.results import Aliases, read_fixtures
+from scoreline.data.tables import Layout, Source, Table, listing, read_table
+from scoreline.errors import ScorelineError, ScorelineWarning
+from scoreline.evaluation.metrics import OUTCOMES, outcome_of
+from scoreline.models.scores import Floats, Integers
+
+_ODDS = ["odds_home", "odds_draw", "odds_away"]
+_SIDES = ["home_team", "away_team"]
+_SCORES = ["home_score", "away_score"]
+_FORECASTS = Layout("forecasts", ("date", *_SIDES), (*OUTCOMES, *_ODDS, *_SCORES))
+_MAX_ODDS = 10_000
+ROUNDING = 0.025  # how far from 1 published chances may add up
+
+
+def read_forecasts(source: Source, *, date_format: str | None = None, aliases: Aliases = None) -> pd.DataFrame:
+    """Read matches with ``p_home, p_draw, p_away``, or else with decimal ``odds_home, odds_draw, odds_away``.
+
+    Chances are fractions or percentages. Odds keep the scores beside them. Rows with no forecast are left out.
+    """
+    table = read_table(source, _FORECASTS)
+    if all(role in table for role in OUTCOMES):
+        roles, values = OUTCOMES, _chances(table)
+        for role in _SCORES:  # beside predictions, they may be predictions too
+            table.columns.pop(role, None)
+    elif all(role in table for role in _ODDS):
+        roles, values = _ODDS, _odds(table)
+    else:
+        headings = listing([*table.headings.values(), *table.unused], 15)
+        raise ScorelineError(f"{table.name} needs {', '.join(OUTCOMES)} or {', '.join(_ODDS)}; it has {headings}")
+    blank = np.isnan(values)
+    table.refuse(blank.any(axis=1) != blank.all(axis=1), lambda _: "the forecast is only partly given")
+    table.require("date")
+    forecasts = read_matches(table, date_format, fixtures=True).to_frame()[["date", *_SIDES, *_SCORES]]
+    forecasts[_SIDES] = read_fixtures(forecasts[_SIDES], aliases=aliases)[_SIDES]
+    forecasts[roles] = values
+    rivals = forecasts.duplicated(["date", *_SIDES, *_SCORES]) & ~forecasts.duplicated()
+    table.refuse(rivals.to_numpy(), lambda _: "this match already has another forecast")
+    return forecasts[~blank[:, 0]]
+
+
+def line_up(name: str, source: Source, matches: Matches) -> pd.DataFrame:
+    """Return outside chances and their outcomes, by the place of each match that they cover.
+
+    Odds are settled on 90 minutes, so a score beside them wins over the results' own, which includes extra time.
+    """
+    forecasts = read_forecasts(source)
+    theirs = validate(forecasts[["date", *_SIDES, *_SCORES]])
+    chances = forecasts[OUTCOMES].to_numpy() if OUTCOMES[0] in forecasts else 1 / forecasts[_ODDS].to_numpy()
+    places, turned = _pair(theirs, matches)
+    found = places >= 0
+    first, last = matches.day[[0, -1]]
+    if not found.any():
+        raise ScorelineError(
+            f"none of the {len(theirs):,} forecasts of {name} is of a match from {from_day(first)} to {from_day(last)}"
+        )
+    if (lost := ~found & (theirs.day >= first) & (theirs.day <= last)).any():
+        examples = listing([f"{home} v {away}" for home, away in forecasts[_SIDES].to_numpy()[lost]], 2)
+        warnings.warn(f"{name} forecasts matches that have no result: {examples}", ScorelineWarning, stacklevel=3)
+
+    chances = np.where(turned[:, None], chances[:, ::-1], chances) / chances.sum(axis=1, keepdims=True)
+    own = np.where(turned, [theirs.away_goals, theirs.home_goals], [theirs.home_goals, theirs.away_goals])
+    goals = np.where(theirs.played, own, [matches.home_goals[places], matches.away_goals[places]])
+    return pd.DataFrame(chances, places, OUTCOMES).assign(outcome=outcome_of(*goals))[found].sort_index()
+
+
+def read_chances(table: Table, roles: list[str]) -> Floats:
+    """Read columns of numbers that may be percentages, as they are written."""
+    mark = table.decimal_mark(roles)
+    columns = [table.typed(role, 0, 100) for role in roles]
+    return np.column_stack(
+        [
+            table.read(role, lambda cell: number(cell.removesuffix("%").rstrip(), 0, 100, mark))
+            if typed is None
+            else typed
+            for role, typed in zip(roles, columns, strict=True)
+        ]
+    )
+
+
+def _chances(table: Table) -> Floats:
+    chances = read_chances(table, OUTCOMES)
+    totals = chances.sum(axis=1)
+    whole = np.where(totals > 10, 100, 1)
+    table.refuse(abs(totals / whole - 1) > ROUNDING, lambda row: f"the chances add up to {totals[row]:g}, not 1 or 100")
+    return chances / whole[:, None]
+
+
+def _odds(table: Table) -> Floats:
+    odds = np.column_stack([table.numbers(role, 1, _MAX_ODDS) for role in _ODDS])
+    book = (1 / odds).sum(axis=1)
+    table.refuse((book < 0.8) | (book > 1.6), lambda row: f"as decimal odds, these add up to {book[row]:.0%}")
+    return odds
+
+
+def _pair(theirs: Matches, ours: Matches) -> tuple[Integers, NDArray[np.bool_]]:
+    """Return the place of each of their matches among ours, or -1, and whether its sides are the other way round."""
+    codes = [ours.teams.find(name) for name in theirs.teams.names]
+    free: dict[tuple[int, int | None, int | None], list[int]] = {}
+    for place, key in enumerate(zip(ours.day.tolist(), ours.home.tolist(), ours.away.tolist(), strict=True)):
+        free.setdefault(key, []).append(place)
+    places, turned = np.full(len(theirs), -1), np.zeros(len(theirs), bool)
+    # Sources disagree on who comes first on neutral ground, and by a day across time zones.
+    for shift, turn in product((0, -1, 1), (False, True)):
+        for row in np.flatnonzero(places < 0):
+            home, away = (theirs.away[row], theirs.home[row]) if turn else (theirs.home[row], theirs.away[row])
+            if same := free.get((theirs.day[row] + shift, codes[home], codes[away])):
+                places[row], turned[row] = same.pop(0), turn
+    return places, turned

@@ -1,0 +1,58 @@
+"""Scoring the forecast of a whole tournament."""
+
+import numpy as np
+import pandas as pd
+
+from scoreline.data.ratings import team_names
+from scoreline.data.tables import Layout, Source, listing, read_table
+from scoreline.data.teams import Roster, fold
+from scoreline.engine.forecast import Forecast
+from scoreline.errors import ScorelineError
+from scoreline.evaluation.metrics import surprise
+from scoreline.evaluation.outside import read_chances
+from scoreline.models.scores import Floats
+
+_STAGES = Layout("forecast", ("team",), keep_others=True)
+_ROUNDING = 0.1  # how far the chances of a stage may be from filling its places
+
+
+def score_tournament(forecast: Forecast | Source, happened: pd.DataFrame) -> pd.DataFrame:
+    """Score each team's chance to reach each stage, against the table of `outcome`. Lower is better.
+
+    `forecast` is one of ours, or a file or DataFrame of ``team`` and stages. Returns the Brier score (the mean
+    squared error) and the log loss of each stage that it gives, and of ``all`` of them.
+    """
+    happened = happened.drop(columns="group", errors="ignore")
+    stages, chances = _read(forecast.stages if isinstance(forecast, Forecast) else forecast, happened)
+    reached = happened[stages].to_numpy(float)
+    scores = {"brier": (chances - reached) ** 2, "log_loss": surprise(np.where(reached, chances, 1 - chances))}
+    table = pd.DataFrame({name: values.mean(axis=0) for name, values in scores.items()}, pd.Index(stages, name="stage"))
+    table.loc["all"] = table.mean()
+    return table
+
+
+def _read(source: Source, happened: pd.DataFrame) -> tuple[list[str], Floats]:
+    """Return the stages that a forecast gives, and its chances in the order of `happened`."""
+    table = read_table(source, _STAGES)
+    headings = {fold(role).removesuffix("s"): role for role in table.columns}
+    given = {stage: role for stage in happened.columns if (role := headings.get(fold(stage).removesuffix("s")))}
+    if not given:
+        raise ScorelineError(f"{table.name} has none of the columns {', '.join(happened.columns)}")
+    teams = Roster(happened.index)
+    try:
+        rows = {teams.index(name): row for row, name in enumerate(team_names(table))}
+    except ScorelineError as error:
+        raise ScorelineError(f"{table.name}: {str(error).removeprefix(f'{table.name}, ')}") from None
+    if missing := [team for code, team in enumerate(teams.names) if code not in rows]:
+        raise ScorelineError(f"{table.name} has no row for {listing(missing)}")
+
+    for role in given.values():
+        table.require(role)
+    chances = read_chances(table, list(given.values()))
+    places = happened[list(given)].sum().to_numpy()
+    chances /= 100 if chances.sum() > 10 * places.sum() else 1
+    table.refuse(chances.max(axis=1) > 1, lambda _: "a chance is over 100%")
+    for stage, total, wanted in zip(given, chances.sum(axis=0), places, strict=True):
+        if abs(total - wanted) > _ROUNDING * wanted:
+            raise ScorelineError(f"{table.name}: the chances to reach {stage} add up to {total:.2f}, not {wanted:g}")
+    return list(given), chances[[rows[code] for code in range(len(teams))]]

@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import scoreline as sl
+from scoreline.models.base import NEWCOMER
+
+TABLE = pd.DataFrame({"team": ["Spain", "United States", "Tonga"], "attack": [0.9, 0.3, -2], "defense": [0.6, 0.1, -3]})
+
+
+@pytest.fixture
+def model():
+    return sl.read_ratings(TABLE, home_advantage=0.25)
+
+
+def test_a_table_of_ratings_gives_independent_poisson_scores(model):
+    match = model.match("spain", "USA")
+    home, away = np.exp([0.9 - 0.1 + 0.25, 0.3 - 0.6 - 0.25])
+    assert [match.expected_home_goals, match.expected_away_goals] == pytest.approx([home, away])
+    assert match.grid.loc[2, 1] == pytest.approx(stats.poisson.pmf(2, home) * stats.poisson.pmf(1, away))
+    assert match.likeliest(1).iloc[0].tolist() == [2, 0, match.grid.max(axis=None)]
+    assert "Spain v United States, Spain at home" in repr(match)
+    assert model.rating_covariance([0, 1]) is model.standard_errors is None
+
+
+def test_neutral_ground_favours_neither(model):
+    one, other = model.match("Spain", "USA", neutral=True), model.match("USA", "Spain", neutral=True)
+    assert one.p_home == other.p_away < model.match("Spain", "USA").p_home
+
+
+def test_the_grid_of_a_mismatch_holds_every_score(model):
+    match = model.match("Spain", "Tonga")
+    assert match.expected_home_goals > 60
+    assert match.grid.sum(axis=None) == pytest.approx(1, abs=1e-12)
+    assert match.grid.sum(axis=1) @ match.grid.index == pytest.approx(match.expected_home_goals)
+
+
+def test_goal_rates_broadcast_and_take_shares_of_home_advantage(model):
+    home, away = model.goal_rates([[0], [NEWCOMER]], 1, np.array([1, 0.5, -1]))
+    np.testing.assert_allclose(np.log(home), np.add.outer([0.8, -0.1], [0.25, 0.125, -0.25]))
+    np.testing.assert_allclose(np.log(away), np.subtract.outer([-0.3, 0.3], [0.25, 0.125, -0.25]))
+
+
+def test_predict_keeps_the_index_and_agrees_with_match(model):
+    fixtures = pd.DataFrame({"home_team": ["Tonga", "USA"], "away_team": "Spain", "neutral": [False, True]}, ["x", "y"])
+    row, match = model.predict(fixtures, markets=True).loc["y"], model.match("USA", "Spain", neutral=True)
+    assert row[["p_home", "p_draw", "p_away"]].tolist() == pytest.approx(match.outcomes)
+    assert [row["odds_draw"], row["p_advance"]] == pytest.approx([1 / match.p_draw, match.p_advance])
+    assert row["p_over_2_5"] == pytest.approx(model.scores(fixtures).over(2.5).win[1])
+    assert model.predict(fixtures[:0], markets=True).empty
+
+
+def test_bad_fixtures_are_named(model):
+    with pytest.raises(sl.ScorelineError, match="unknown team 'Spian'; closest: Spain"):
+        model.predict(pd.DataFrame({"home_team": ["Spian"], "away_team": "Tonga"}))
+    with pytest.raises(sl.ScorelineError, match="United States cannot play itself"):
+        model.match("USA", "united states")
+    with pytest.raises(sl.ScorelineError, match=r"Spain v United States, which is not football"):
+        sl.read_ratings(TABLE.assign(attack=6, defense=0)).match("Spain", "USA")
