@@ -74,7 +74,7 @@ def backtest(
         Output(Format.json if predictions.suffix.lower() == ".json" else Format.csv, predictions).table(made)
     about = (
         f"{len(made):,} matches from {made['date'].min():%Y-%m-%d} to {made['date'].max():%Y-%m-%d}, "
-        f"with {test.refits:,} fits\n{test.unseen:,} had a team not seen before, which was rated as average"
+        f"with {test.refits:,} fits\nMatches with a team not seen before, and so rated as average: {test.unseen:,}"
     )
     parts = [table] if table else [Part.summary, Part.comparison, Part.calibration]
     output.page(

@@ -115,9 +115,9 @@ def _fixture_list(table: pd.DataFrame) -> list[RenderableType]:
     chances = table[["p_home", "p_draw", "p_away"]].set_axis(["win", "draw", "lose"], axis=1)
     goals = table["expected_home_goals"].map("{:.1f}".format) + table["expected_away_goals"].map("-{:.1f}".format)
     main = pd.concat([table.filter(["date"]), teams, chances, goals.rename("goals")], axis=1)
-    pieces: list[RenderableType] = [to_text(main, dict.fromkeys(chances.columns, percent))]
+    pieces: list[RenderableType] = [to_text(main, dict.fromkeys(chances.columns, _chance))]
     others = table.loc[:, "expected_away_goals":].iloc[:, 1:]
-    formats = {name: percent if name.startswith("p_") else _TWO_PLACES for name in others.select_dtypes(float).columns}
+    formats = {name: _chance if name.startswith("p_") else _TWO_PLACES for name in others.select_dtypes(float).columns}
     for start in range(0, others.shape[1], 3):
         pieces += ["", to_text(pd.concat([teams, others.iloc[:, start : start + 3]], axis=1), formats)]
     return pieces + ["\n(n) on neutral ground"] * bool(table["neutral"].any())
@@ -145,9 +145,13 @@ def _preview(match: Match, over: _Lines, handicap: _Lines) -> list[RenderableTyp
         [(name, *map(float, [*bet, *_both_odds(bet)])) for name, bet in bets.items()],
         columns=["", *Chances._fields, "fair_odds", "other_side"],
     )
-    formats = dict.fromkeys(["chance", *Chances._fields], percent) | dict.fromkeys(priced.columns[-2:], _odds)
+    formats = dict.fromkeys(["chance", *Chances._fields], _chance) | dict.fromkeys(priced.columns[-2:], _odds)
     expected = f"Expected goals: {home} {match.expected_home_goals:.2f}, {away} {match.expected_away_goals:.2f}\n"
     return [plain(expected), to_text(outcomes, formats), "", to_text(priced, formats)]
+
+
+def _chance(chance: float) -> str:
+    return percent(min(chance, 0.9999))  # in a mismatch a chance rounds to 1, but no match is certain
 
 
 def _odds(odds: float) -> str:
@@ -161,4 +165,4 @@ def _grid(match: Match) -> list[RenderableType]:
     )
     shown = match.grid.iloc[top : top + _GRID_SHOWN, left : left + _GRID_SHOWN].rename(columns=str).rename_axis("goals")
     heading = plain(f"{match.home_team} down, {match.away_team} across\n")
-    return [heading, to_text(shown, dict.fromkeys(shown.columns, percent))]
+    return [heading, to_text(shown, dict.fromkeys(shown.columns, _chance))]

@@ -20,7 +20,7 @@ from scoreline.models.storage import MODELS, model_named, read_constants, read_r
 
 Sources = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[RESULTS]...", help="Files of results, - for standard input, or latest (the default)."),
+    typer.Argument(metavar="RESULTS", help="Files of results, - for standard input, or latest (the default)."),
 ]
 AsOf = Annotated[
     str | None, typer.Option(metavar="DATE", help="Know only matches before this date.", rich_help_panel="Ratings")

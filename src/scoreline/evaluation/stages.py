@@ -7,7 +7,7 @@ from scoreline.data.ratings import team_names
 from scoreline.data.tables import Layout, Source, listing, read_table
 from scoreline.data.teams import Roster, fold
 from scoreline.engine.forecast import Forecast
-from scoreline.errors import ScorelineError
+from scoreline.errors import ScorelineError, unknown
 from scoreline.evaluation.metrics import surprise
 from scoreline.evaluation.outside import read_chances
 from scoreline.models.scores import Floats
@@ -39,10 +39,11 @@ def _read(source: Source, happened: pd.DataFrame) -> tuple[list[str], Floats]:
     if not given:
         raise ScorelineError(f"{table.name} has none of the columns {', '.join(happened.columns)}")
     teams = Roster(happened.index)
-    try:
-        rows = {teams.index(name): row for row, name in enumerate(team_names(table))}
-    except ScorelineError as error:
-        raise ScorelineError(f"{table.name}: {str(error).removeprefix(f'{table.name}, ')}") from None
+    rows = {teams.find(name): row for row, name in enumerate(team_names(table))}
+    table.refuse(
+        np.arange(len(table.rows)) == rows.get(None),
+        lambda row: str(unknown("team", table.cell("team", row), teams.names)),
+    )
     if missing := [team for code, team in enumerate(teams.names) if code not in rows]:
         raise ScorelineError(f"{table.name} has no row for {listing(missing)}")
 

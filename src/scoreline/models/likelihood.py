@@ -14,7 +14,7 @@ from scoreline.models.scores import Floats, Integers
 
 MAX_STEPS = 300
 DENSE_TEAMS = 1000  # up to here, the Hessian is small enough to invert whole
-_DRAWS = 16
+_DRAWS = 32
 _NO_CONVERGENCE = "the ratings did not converge; try larger ridges, or weights closer to 1"
 
 
@@ -87,7 +87,7 @@ class Likelihood:
             strength, style = rng.normal(size=(2, self.teams)) * np.sqrt([[self.strength_ridge], [self.style_ridge]])
             noise = surface.totals(spread * rng.standard_normal(spread.shape))
             noise[:-2] += np.concatenate([strength + style, strength - style]) / 2
-            shift[:] = (_solve(surface, noise, 1e-2) - surface.solve_blocks(noise))[:-2].reshape(2, -1)
+            shift[:] = (_solve(surface, noise, 1e-3) - surface.solve_blocks(noise))[:-2].reshape(2, -1)
         attack, defense = (shifts - shifts.mean(axis=2, keepdims=True)).swapaxes(0, 1)
         by_attack, by_defense = (
             surface.solve_blocks(np.repeat(unit, [self.teams, self.teams + 2]))[:-2].reshape(2, -1)
