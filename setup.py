@@ -15,6 +15,7 @@ if PLATFORM.startswith("win"):
     VECTORS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 else:
     FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-trapping-math", "-fno-strict-aliasing", "-fno-wrapv"]
+    FLAGS += ["--param=vect-max-version-for-alias-checks=64"]  # or gcc leaves the ranking of a group unvectorised
     FLAGS += ["-Wno-sign-compare"]  # Cython counts to an enum with a signed index
     VECTORS = {
         "avx2": ["-mavx2"],

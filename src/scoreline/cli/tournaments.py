@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scoreline.cli.output import Format, Output
-from scoreline.data.tables import read_text
+from scoreline.data.text import read_text
 from scoreline.errors import ScorelineError
 from scoreline.report.tables import plain, to_text
 from scoreline.tournament import catalogue

@@ -215,7 +215,7 @@ class Forecast:
 
     def _count(self, *, detail: bool) -> Counts:
         planner = Planner(*self._scenario, detail=detail)
-        return Counts(planner, self._runs.play(planner.plan))
+        return Counts(planner, self._runs.play(planner.plan.for_runs(self.n)))
 
     def _order(self, reached: Tallies) -> NDArray[np.intp]:
         """Sort by the first outcome, then by the stages from last to first, then by the other outcomes."""
@@ -228,7 +228,7 @@ class Forecast:
     def _variance_inflation(self) -> NDArray[np.float64] | float:
         """Tournaments that share a pool of drawn ratings are not quite independent: measure by how much."""
         planner = self._counts.planner
-        plan = planner.plan
+        plan = planner.plan.for_runs(self.n)
         if not plan.spread.size:
             return 1.0
         runs, player, batches = min(self.n, plan.reuse * Size.LANES), kernel.Player(plan), []

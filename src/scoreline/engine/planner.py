@@ -15,6 +15,7 @@ from scoreline.engine.strengths import Strengths
 from scoreline.errors import ScorelineError
 from scoreline.tournament.rules import COLUMNS, OPPONENTS, Best, Contest, Fixture, Group, Tie, Tournament
 
+PLACES_IN_A_WORD = 8
 SCORES = 21  # tallies of scorelines run from 0 goals to "20 or more"
 
 
@@ -77,7 +78,9 @@ class Planner:
             program.add(Op.PLAY_FIXTURE, (), **match)
         else:
             op = Op.PLAY_PAIRING if self.strengths.abilities is None else Op.PLAY_DECIDER
-            program.add(op, (), **match, target=program.tally(meetings, self.team_count, self.team_count))
+            contest = self.tournament.fixtures[fixture]
+            margin_only = isinstance(contest, Tie) and contest.away_goals == "never" and not (self.detail or given)
+            program.add(op, (), **match, rule=margin_only, target=program.tally(meetings, self.team_count, self.team_count))
         for one, other, scores in given:
             chances = np.cumsum([score.chance for score in scores])
             limits = np.round(chances / chances[-1] * (2**31 - 1)).astype(int)
@@ -110,12 +113,14 @@ class Planner:
         if not best.table:
             self._add_places(best)
             return
-        table = np.zeros((2**size, count), np.uint8)
         seated = np.array(list(best.table.values()))
-        table[(1 << seated).sum(axis=1)] = seated
-        packed = np.frombuffer(table.tobytes() + bytes(-table.size % 4), np.int32).tolist()
         teams, places = self.slots[best.members[0]], self.slots[best.places[0]]
-        program.add(Op.SEAT, packed, ranks=ranks, size=size, count=count, home=teams, target=places)
+        for first in range(0, count, PLACES_IN_A_WORD):
+            some = seated[:, first : first + PLACES_IN_A_WORD]
+            table = np.zeros(2**size, np.uint32)
+            table[(1 << seated).sum(axis=1)] = some @ 16 ** np.arange(some.shape[1])
+            fields = {"ranks": ranks, "size": size, "win": count, "home": teams, "target": places + first}
+            program.add(Op.SEAT, table.view(np.int32).tolist(), count=some.shape[1], **fields)
 
     def _tie_breaks(self, contest: Group | Best) -> tuple[str, ...]:
         """A model without draws has no goals either, so only points mean anything."""

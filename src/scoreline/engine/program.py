@@ -1,13 +1,14 @@
 """The flat arrays that the kernel reads, and the means to write them step by step."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoreline.engine.kernel import STEP_FIELDS, Op
 
+SHORT_FORECAST = 100_000
 _FIELD = {name: column for column, name in enumerate(STEP_FIELDS)}
 
 
@@ -28,6 +29,10 @@ class Plan:
     tally_size: int
     reuse: int  # blocks played on one pool of drawn ratings
     chunk: int  # blocks played in one call of the kernel
+
+    def for_runs(self, n: int) -> "Plan":
+        """Return the plan for a forecast of `n` runs. A short one can afford new ratings for every block."""
+        return replace(self, reuse=1) if n <= SHORT_FORECAST else self
 
 
 class Rows:

@@ -19,7 +19,7 @@ class Sample:
     def __init__(self, tournament: Tournament, strengths: Strengths, known: Known, seed: int, n: int) -> None:
         self.tournament, self.n = tournament, n
         self._planner = Planner(tournament, strengths, known, detail=True)
-        plan = self._planner.plan
+        plan = self._planner.plan.for_runs(n)
         player = kernel.Player(plan)
         self._cells = np.empty((plan.cell_rows, n), np.uint8)
         self._first_totals = np.empty(0, int)

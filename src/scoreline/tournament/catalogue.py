@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scoreline.data.tables import read_text
+from scoreline.data.text import read_text
 from scoreline.data.teams import fold
 from scoreline.errors import ScorelineError, unknown
 from scoreline.files import FilePath, bundled

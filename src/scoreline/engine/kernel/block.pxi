@@ -21,7 +21,11 @@ cdef extern from *:
     ctypedef float* Floats
 
 # A column of a group table. A cup's totals fit in a byte, which doubles the lanes in a vector; a league's do not.
-ctypedef fused Column:
+ctypedef fused Total:
+    int8_t
+    int16_t
+
+ctypedef fused Column:  # of those, to be written
     Narrow
     Wide
 
@@ -81,20 +85,21 @@ cdef struct Random:
 cdef struct Block:
     # Scratch rows come first, to share the alignment of the whole.
     uint16_t bits[LANES]
-    uint16_t index[LANES + 64]
+    uint16_t index[STRIDE]
     uint8_t nothing[STRIDE]  # all zeros
     uint8_t scratch[6][STRIDE]
     float rates[2][STRIDE]  # of the match just played, for its extra time
     float part[3][STRIDE]
-    uint64_t pairs[3][STRIDE]
+    uint64_t pairs[STRIDE]
+    uint32_t forms[2][STRIDE]
     Random random
 
     uint8_t* cells  # rows of teams, goals and ranks
     uint8_t* before  # ranks as they stood before a split
     char* totals  # rows of table columns
-    int16_t* limits  # the goal thresholds of every fixture, one after another
-    int16_t* next_limits
-    float* form  # [team][draw][2]: the factors on the goals that a team scores and concedes
+    int8_t* limits  # the goal thresholds of every fixture, one after another
+    int8_t* next_limits
+    uint32_t* form  # [team][draw]: the factors on the goals that a team scores and concedes, see `draw_form`
     uint32_t* tallies
 
     const int32_t* lists

@@ -113,8 +113,8 @@ cdef class Player:
         block.teams, block.shared, block.wide, block.uncertain = teams, plan.shared, plan.wide, len(plan.spread) > 0
         block.lists, block.rate_table, block.lot_weights = &lists[0], &rates[0, 0, 0, 0], &lot_weights[0]
         block.before = <uint8_t*>self.reserve(teams * STRIDE)
-        block.form = <float*>self.reserve(teams * DRAWS * 8)
-        block.limits = <int16_t*>self.reserve(plan.fixtures * 3 * (MOST_GOALS + 2) * DRAWS * 2)
+        block.form = <uint32_t*>self.reserve(teams * DRAWS * 4)
+        block.limits = <int8_t*>self.reserve(plan.fixtures * 3 * (MOST_GOALS + 3) * DRAWS)
         block.cells = <uint8_t*>self.reserve(plan.cell_rows * STRIDE)
         self.cells = self.owned.pop().reshape(-1, STRIDE)[:, :LANES]
         block.totals = <char*>self.reserve(plan.total_rows * STRIDE << block.wide)

@@ -54,14 +54,16 @@ cdef void play_extra_time(Block* block, int rule, int count, uint8_t* home, uint
     cdef int lanes = (count + 63) // 64 * 64
     cdef float length = <float>(1.0 / 6) if rule == SILVER_GOAL else <float>(1.0 / 3)
     cdef int k
+    cdef size_t lane
     cdef bint home_first
     for k in range(count):
-        block.part[0][k] = block.rates[0][block.index[k]] * length
-        block.part[1][k] = block.rates[1][block.index[k]] * length
-    for k in range(count, lanes):
-        block.part[0][k] = block.part[1][k] = 0
-    draw_by_rates(block, block.part[0], 5, lanes, home)
-    draw_by_rates(block, block.part[1], 5, lanes, away)
+        lane = block.index[k]
+        block.part[0][k], block.part[1][k] = block.rates[0][lane], block.rates[1][lane]
+    for k in range(lanes):
+        block.part[0][k] = block.part[0][k] * length if k < count else 0
+        block.part[1][k] = block.part[1][k] * length if k < count else 0
+    draw_by_rates(block, block.part[0], FEW, lanes, home)
+    draw_by_rates(block, block.part[1], FEW, lanes, away)
     if rule == GOLDEN_GOAL:
         for k in range(count):
             if home[k] or away[k]:  # any of the goals is as likely as another to have come first

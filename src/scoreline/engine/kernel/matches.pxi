@@ -2,37 +2,49 @@
 
 
 cdef void draw_form(Block* block, const float* spread, const float* normals) noexcept nogil:
-    """Draw DRAWS sets of ratings, in pairs with opposite errors. `spread` is the Cholesky factor of their covariance."""
+    """Draw DRAWS sets of ratings, in pairs with opposite errors. `spread` is the Cholesky factor of their covariance.
+
+    A team's two factors are random, so the leading half of each float is plenty, and one word holds both.
+    """
     cdef float error[DRAWS]
     cdef int size = 2 * block.teams
     cdef int rating, other, draw
-    cdef float* form
+    cdef uint32_t* form
+    cdef Pun factor
     for rating in range(size):
         memset(error, 0, sizeof(error))
         for other in range(rating + 1):
             for draw in range(DRAWS // 2):
                 error[draw] += spread[rating * size + other] * normals[other * (DRAWS // 2) + draw]
-        form = block.form + (rating % block.teams) * DRAWS * 2 + rating // block.teams
         for draw in range(DRAWS // 2):
-            error[draw] = max(min(error[draw], <float>20), <float>-20)
-            form[4 * draw] = exponential(error[draw])
-            form[4 * draw + 2] = exponential(-error[draw])
+            error[DRAWS // 2 + draw] = -error[draw]
+        form = block.form + (rating % block.teams) * DRAWS
+        for draw in range(DRAWS):
+            factor.real = exponential(max(min(error[draw], <float>20), <float>-20))
+            form[draw] = form[draw] << 16 | (factor.bits + 0x8000) >> 16
 
 
-cdef inline const float* venue_rates(Block* block, int venue) noexcept nogil:
-    return block.rate_table + <size_t>venue * block.teams * block.teams * 2
+cdef inline float half_float(uint32_t bits) noexcept nogil:
+    cdef Pun number
+    number.bits = bits & 0xFFFF0000U
+    return number.real
 
 
-cdef inline void apply_form(Floats table, Floats home_form, Floats away_form, bint uncertain, int lanes,
+cdef inline const uint64_t* venue_rates(Block* block, int venue) noexcept nogil:
+    """Return both sides' rates by pairing, as words, so that one move fetches the two."""
+    return <const uint64_t*>block.rate_table + <size_t>venue * block.teams * block.teams
+
+
+cdef inline void apply_form(Floats table, uint32_t* home_form, uint32_t* away_form, bint uncertain, int lanes,
                             Floats home, Floats away) noexcept nogil:
     cdef int lane
     cdef float scored, conceded
     for lane in range(lanes):
         scored, conceded = table[2 * lane], table[2 * lane + 1]
         if uncertain:
-            scored = min(scored * home_form[2 * lane] * away_form[2 * lane + 1], <float>HIGHEST_RATE)
-            conceded = min(conceded * away_form[2 * lane] * home_form[2 * lane + 1], <float>HIGHEST_RATE)
-        home[lane], away[lane] = scored, conceded
+            scored *= half_float(home_form[lane]) * half_float(away_form[lane] << 16)
+            conceded *= half_float(away_form[lane]) * half_float(home_form[lane] << 16)
+        home[lane], away[lane] = min(scored, <float>HIGHEST_RATE), min(conceded, <float>HIGHEST_RATE)
 
 
 cdef inline void share_rates(Floats home, Floats away, float shared, int lanes,
@@ -47,11 +59,11 @@ cdef inline void share_rates(Floats home, Floats away, float shared, int lanes,
 
 cdef void prepare_fixture(Block* block, const Step* step) noexcept nogil:
     """Work out the thresholds of a match between the teams `home` and `away`, for the ratings now in play."""
-    cdef const uint64_t* table = <const uint64_t*>venue_rates(block, step.venue)
+    cdef const uint64_t* table = venue_rates(block, step.venue)
     cdef int draw, side
     for draw in range(DRAWS):
-        block.pairs[0][draw] = table[step.home * block.teams + step.away]
-    apply_form(<float*>block.pairs[0], block.form + step.home * DRAWS * 2, block.form + step.away * DRAWS * 2,
+        block.pairs[draw] = table[step.home * block.teams + step.away]
+    apply_form(<float*>block.pairs, block.form + step.home * DRAWS, block.form + step.away * DRAWS,
                block.uncertain, DRAWS, block.rates[0], block.rates[1])
     share_rates(block.rates[0], block.rates[1], block.shared, DRAWS, block.part[0], block.part[1], block.part[2])
     for side in range(0 if block.shared else 1, 3):
@@ -63,39 +75,52 @@ cdef void play_fixture(Block* block, const Step* step) noexcept nogil:
     cdef int side
     if block.shared:
         both = block.scratch[0]
-        draw_by_limits(block, 4, block.nothing, both)
+        draw_by_limits(block, block.nothing, both)
     for side in range(2):
-        draw_by_limits(block, 8, both, cell(block, step.goals + side))
+        draw_by_limits(block, both, cell(block, step.goals + side))
 
 
-cdef inline void pair_up(Bytes home, Bytes away, uint16_t teams, Shorts index) noexcept nogil:
+cdef inline void pair_up(Bytes home, Bytes away, uint16_t teams, Shorts pairings) noexcept nogil:
     cdef int lane
     for lane in range(LANES):
-        index[lane] = home[lane] * teams + away[lane]
+        pairings[lane] = home[lane] * teams + away[lane]
+
+
+# Fetching by index is bound by the number of loads, so these two read their indices a word at a time.
+
+cdef void fetch_rates(const uint64_t* pairings, const uint64_t* table, uint32_t* meetings, Words rates) noexcept nogil:
+    cdef size_t word, k, pairing
+    cdef uint64_t four
+    for word in range(LANES // 4):
+        four = pairings[word]
+        for k in range(4):
+            pairing = four >> 16 * k & 0xFFFF
+            rates[4 * word + k] = table[pairing]
+            meetings[pairing] += 1
+
+
+cdef void fetch_form(const uint64_t* teams, const uint32_t* form, uint32_t* out) noexcept nogil:
+    cdef size_t word, k
+    cdef uint64_t eight
+    cdef const uint32_t* draws
+    for word in range(LANES // 8):
+        eight, draws = teams[word], form + 8 * word % DRAWS
+        for k in range(8):
+            out[8 * word + k] = draws[(eight >> 8 * k & 0xFF) * DRAWS + k]
 
 
 cdef void look_up_rates(Block* block, const Step* step) noexcept nogil:
     """Find the rates of the teams in rows `home` and `away`, and count the pairings in tally `target`."""
-    cdef const uint64_t* table = <const uint64_t*>venue_rates(block, step.venue)  # both rates in one move
-    cdef const uint64_t* form = <const uint64_t*>block.form
-    cdef uint8_t* home = cell(block, step.home)
-    cdef uint8_t* away = cell(block, step.away)
     cdef uint32_t* meetings = block.tallies + step.target
-    cdef size_t lane, row, draw, pairing, live = block.live
-    pair_up(home, away, block.teams, block.index)
-    for lane in range(live):
-        pairing = block.index[lane]
-        block.pairs[0][lane] = table[pairing]
-        meetings[pairing] += 1
-    for lane in range(live, LANES):
-        block.pairs[0][lane] = table[block.index[lane]]
+    cdef int lane
+    pair_up(cell(block, step.home), cell(block, step.away), block.teams, block.index)
+    fetch_rates(<uint64_t*>block.index, venue_rates(block, step.venue), meetings, block.pairs)
+    for lane in range(block.live, LANES):
+        meetings[block.index[lane]] -= 1
     if block.uncertain:
-        for row in range(LANES // DRAWS):
-            for draw in range(DRAWS):
-                lane = row * DRAWS + draw
-                block.pairs[1][lane] = form[<size_t>home[lane] * DRAWS + draw]
-                block.pairs[2][lane] = form[<size_t>away[lane] * DRAWS + draw]
-    apply_form(<float*>block.pairs[0], <float*>block.pairs[1], <float*>block.pairs[2], block.uncertain, LANES,
+        fetch_form(<uint64_t*>cell(block, step.home), block.form, block.forms[0])
+        fetch_form(<uint64_t*>cell(block, step.away), block.form, block.forms[1])
+    apply_form(<float*>block.pairs, block.forms[0], block.forms[1], block.uncertain, LANES,
                block.rates[0], block.rates[1])
 
 
@@ -106,17 +131,20 @@ cdef inline void add_goals(Bytes more, Bytes goals) noexcept nogil:
 
 
 cdef void play_pairing(Block* block, const Step* step) noexcept nogil:
-    """Play a match between whoever stands in rows `home` and `away`."""
+    """Play a match between whoever stands in rows `home` and `away`.
+
+    Shared goals leave the margin as it is. With `rule` set, only the margin will be read, so they are not worked out.
+    """
     cdef int side
     cdef float* rates
     look_up_rates(block, step)
     if block.shared:
         share_rates(block.rates[0], block.rates[1], block.shared, LANES, block.part[0], block.part[1], block.part[2])
-        draw_by_rates(block, block.part[0], 3, LANES, block.scratch[0])
+        draw_by_rates(block, block.part[0], 0 if step.rule else FEW, LANES, block.scratch[0])
     for side in range(2):
         rates = &block.part[1 + side][0] if block.shared else &block.rates[side][0]
-        draw_by_rates(block, rates, 7, LANES, cell(block, step.goals + side))
-        if block.shared:
+        draw_by_rates(block, rates, MANY, LANES, cell(block, step.goals + side))
+        if block.shared and not step.rule:
             add_goals(block.scratch[0], cell(block, step.goals + side))
 
 

@@ -1,7 +1,11 @@
 # Poisson goal counts by inversion: count the cumulative probabilities that one uniform number passes.
 #
-# A lane draws only the leading 15 or 16 bits of its uniform. The bits below them are drawn once for many lanes,
-# which leaves every lane's distribution as it should be and halves the work.
+# A lane draws only the leading 8 or 16 bits of its uniform. The bits below them are drawn once for many lanes,
+# which leaves every lane's distribution as it should be, and fits more lanes in a vector.
+
+# Never reached by the counts below. Against a limit that it cannot see, the compiler adds up at full width and
+# narrows the sum to a byte; otherwise it narrows every term, at twice the cost.
+cdef int16_t most_goals = MOST_GOALS
 
 cdef union Pun:
     float real
@@ -23,73 +27,78 @@ cdef inline float exponential(float x) noexcept nogil:
 # When the teams are known beforehand, their thresholds are worked out once for several blocks.
 
 cdef void write_limits(Block* block, Floats rates) noexcept nogil:
-    """Append rows of the chance of more than 0, 1, 2... goals, in 15 bits, under a row that holds their number."""
+    """Append rows of the chance of more than 0, 1, 2... goals, in 256ths, until none is left.
+
+    A certainty does not fit in a byte, so those are counted in a row above, and above that is the number of rows.
+    """
     cdef float term[DRAWS]
     cdef float left[DRAWS]
     cdef float low_bits[DRAWS]
-    cdef int16_t* limits = block.next_limits
+    cdef int32_t certain[DRAWS]
+    cdef int8_t* limits = block.next_limits
     cdef float inverse
     cdef int draw, rows = 0
     cdef int32_t limit, reachable = 1
-    fill_random(block, block.bits, DRAWS)
+    fill_random(block, block.bits, 2 * DRAWS)
     for draw in range(DRAWS):
-        term[draw] = exponential(-rates[draw])
-        left[draw] = 1
-        low_bits[draw] = (<float>(<uint8_t*>block.bits)[draw] + <float>0.5) * <float>(1.0 / 256)
-    while reachable:
-        rows += 1
-        inverse = <float>1 / <float>rows if rows < MOST_GOALS else 0
+        term[draw], left[draw], certain[draw] = exponential(-rates[draw]), 1, 0
+        low_bits[draw] = (<float>block.bits[draw] + <float>0.5) * <float>(1.0 / 65536)
+    while reachable or rows % 4:
+        inverse = <float>1 / <float>(rows + 1) if rows + 1 < MOST_GOALS else 0
         reachable = 0
         for draw in range(DRAWS):
             left[draw] -= term[draw]
             term[draw] *= rates[draw] * inverse
-            limit = min(<int32_t>(left[draw] * <float>32768 + low_bits[draw]), 32768)
+            limit = min(<int32_t>(left[draw] * <float>256 + low_bits[draw]), 256)
             # Rounding can leave a crumb of probability that no later term would use up.
             limit &= -<int32_t>((term[draw] > <float>1e-8) | (left[draw] > <float>0.5))
             term[draw] *= <float>(limit != 0)
-            limits[rows * DRAWS + draw] = limit - 1
+            certain[draw] += limit >> 8
+            limits[(2 + rows) * DRAWS + draw] = (limit & 255) - 128
             reachable |= limit
-    while rows < 8 or rows % 4:
         rows += 1
-        memset(limits + rows * DRAWS, 0xFF, 2 * DRAWS)
-    limits[0] = rows
-    block.next_limits += (rows + 1) * DRAWS
+    for draw in range(DRAWS):
+        limits[DRAWS + draw] = certain[draw]
+    limits[0] = rows // 4
+    block.next_limits += (2 + rows) * DRAWS
 
 
-cdef inline bint count_limits(Shorts bits, Wide limits, int depth, Bytes start, Bytes goals, bint again) noexcept nogil:
-    """Count how many of `depth` thresholds each lane passes, and say whether some lane passed them all."""
+cdef inline void count_limits(Narrow bits, Narrow limits, int depth, uint8_t* certain, uint8_t* start, bint again,
+                              Bytes goals) noexcept nogil:
     cdef int row, draw, lane, k
-    cdef int16_t u, passed
-    cdef uint8_t most[DRAWS]
-    cdef uint8_t highest = 0
-    memset(most, 0, DRAWS)
+    cdef uint8_t passed
     for row in range(LANES // DRAWS):
         for draw in range(DRAWS):
             lane = row * DRAWS + draw
-            u = bits[lane] >> 1
-            passed = 0
+            passed = goals[lane] if again else start[lane] + certain[draw]
             for k in range(depth):
-                passed += u <= limits[k * DRAWS + draw]
-            most[draw] |= <uint8_t>passed
-            goals[lane] = (goals[lane] if again else start[lane]) + <uint8_t>passed
-    for draw in range(DRAWS):
-        highest |= most[draw]
-    return highest & depth  # a power of two
+                passed -= mask(bits[lane] < limits[k * DRAWS + draw])
+            goals[lane] = passed
 
 
-cdef inline void draw_by_limits(Block* block, int depth, uint8_t* start, uint8_t* goals) noexcept nogil:
-    """Add one draw from the next thresholds to `start`. Only rare blocks need to look past the first `depth`."""
-    cdef int16_t* limits = block.next_limits + DRAWS
-    cdef int rows = block.next_limits[0]
+cdef void draw_by_limits(Block* block, uint8_t* start, uint8_t* goals) noexcept nogil:
+    """Add one draw from the next thresholds to `start`."""
+    cdef int8_t* bits = <int8_t*>block.bits
+    cdef uint8_t* certain = <uint8_t*>block.next_limits + DRAWS
+    cdef int8_t* limits = block.next_limits + 2 * DRAWS
+    cdef int rows = 4 * block.next_limits[0], done = min(rows, 8)
     block.next_limits = limits + rows * DRAWS
-    fill_random(block, block.bits, 2 * LANES)
-    cdef bint deeper = count_limits(block.bits, limits, depth, start, goals, False)
-    while deeper and depth < rows:
-        deeper = count_limits(block.bits, limits + depth * DRAWS, 4, start, goals, True)
-        depth += 4
+    fill_random(block, bits, LANES)
+    if done == 8:
+        count_limits(bits, limits, 8, certain, start, False, goals)
+    else:
+        count_limits(bits, limits, 4, certain, start, False, goals)
+    while done < rows:
+        count_limits(bits, limits + done * DRAWS, 4, certain, start, True, goals)
+        done += 4
 
 
 # Otherwise every lane has a rate of its own.
+
+cdef enum:
+    FEW = 5  # goals that all lanes count together, in extra time
+    MANY = 8  # and in a whole match
+
 
 cdef inline void count_terms(Shorts bits, float low_bits, Floats rates, int depth, int lanes, Bytes goals) noexcept nogil:
     """Count goals up to `depth`. What is left of the uniform is kept in units of e**-rate * rate**k."""
@@ -106,7 +115,7 @@ cdef inline void count_terms(Shorts bits, float low_bits, Floats rates, int dept
             term /= <float>k
             left.real = left.real * inverse - term
             passed += <int32_t>left.bits >> 31
-        goals[lane] = passed
+        goals[lane] = min(passed, most_goals)
 
 
 cdef int count_on(double u, double rate, int at_least) noexcept nogil:
@@ -119,12 +128,20 @@ cdef int count_on(double u, double rate, int at_least) noexcept nogil:
     return max(goals, at_least)
 
 
-cdef inline void draw_by_rates(Block* block, float* rates, int depth, int lanes, uint8_t* goals) noexcept nogil:
-    """Draw goals in the first `lanes` lanes. The few that reach `depth` go on one by one, so there is no cap."""
+cdef void draw_by_rates(Block* block, float* rates, int depth, int lanes, uint8_t* goals) noexcept nogil:
+    """Draw goals in the first `lanes` lanes. The few that reach `depth` go on one by one, so there is no cap.
+
+    A depth of 0 only uses up the random numbers.
+    """
     cdef float low_bits = (<float>below(block, 128) + <float>0.5) * <float>(1.0 / 128)
     cdef Py_ssize_t lane
     fill_random(block, block.bits, 2 * lanes)
-    count_terms(block.bits, low_bits, rates, depth, lanes, goals)
+    if depth == MANY:
+        count_terms(block.bits, low_bits, rates, MANY, lanes, goals)
+    elif depth == FEW:
+        count_terms(block.bits, low_bits, rates, FEW, lanes, goals)
+    else:
+        return
     cdef uint8_t* deep = <uint8_t*>memchr(goals, depth, lanes)
     while deep:
         lane = deep - goals

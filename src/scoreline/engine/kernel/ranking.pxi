@@ -63,34 +63,68 @@ cdef void add_totals(Block* block, const Step* step) noexcept nogil:
             out[lane] += term[lane]
 
 
-cdef inline void compare(Column* columns, size_t one, size_t other, int count, Bytes before, Bytes other_before,
-                         Bytes rank, Bytes other_rank) noexcept nogil:
-    """Where two teams were level, move down the one that is behind in the first column that differs."""
-    cdef int lane, k
-    cdef uint8_t level, ahead, behind
+cdef inline void look_at(Total ours, Total theirs, uint8_t* level, uint8_t* behind) noexcept nogil:
+    behind[0] |= level[0] & mask(ours < theirs)
+    level[0] &= mask(ours == theirs)
+
+
+cdef inline void compare(Total* c0, Total* c1, Total* c2, Total* c3, int count, uint8_t* before,
+                         size_t one, size_t other, uint8_t* rank, uint8_t* other_rank) noexcept nogil:
+    """If two teams were level in a lane, move down the one that is behind in the first column that differs."""
+    cdef uint8_t were_level = mask(before[one] == before[other])
+    cdef uint8_t level = were_level, behind = 0
+    look_at(c0[one], c0[other], &level, &behind)
+    if count > 1:
+        look_at(c1[one], c1[other], &level, &behind)
+    if count > 2:
+        look_at(c2[one], c2[other], &level, &behind)
+    if count > 3:
+        look_at(c3[one], c3[other], &level, &behind)
+    rank[0] -= behind
+    other_rank[0] -= were_level ^ level ^ behind
+
+
+cdef inline void compare_two(Total* c0, Total* c1, Total* c2, Total* c3, int count, uint8_t* before,
+                             size_t one, size_t other, Bytes ranks, Bytes other_ranks) noexcept nogil:
+    cdef size_t lane
+    cdef uint8_t a, b
     for lane in range(LANES):
-        level = mask(before[lane] == other_before[lane])
-        ahead = behind = 0
-        for k in range(count):
-            ahead |= level & mask(columns[k][one + lane] > columns[k][other + lane])
-            behind |= level & mask(columns[k][one + lane] < columns[k][other + lane])
-            level &= mask(columns[k][one + lane] == columns[k][other + lane])
-        rank[lane] -= behind
-        other_rank[lane] -= ahead
+        a, b = ranks[lane], other_ranks[lane]
+        compare(c0, c1, c2, c3, count, before, one + lane, other + lane, &a, &b)
+        ranks[lane], other_ranks[lane] = a, b
 
 
-cdef inline void compare_all(Block* block, const Step* step, Column* columns, int count) noexcept nogil:
-    cdef int member, rival
-    cdef size_t one, other
+cdef inline void compare_four(Total* c0, Total* c1, Total* c2, Total* c3, int count, uint8_t* before,
+                              Bytes ranks) noexcept nogil:
+    """The usual group fits in the registers, so all six pairs are compared in one pass."""
+    cdef size_t i, j, k, m
+    cdef uint8_t a, b, c, d
+    for i in range(LANES):
+        j, k, m = i + STRIDE, i + 2 * STRIDE, i + 3 * STRIDE
+        a, b, c, d = before[i], before[j], before[k], before[m]
+        compare(c0, c1, c2, c3, count, before, i, j, &a, &b)
+        compare(c0, c1, c2, c3, count, before, i, k, &a, &c)
+        compare(c0, c1, c2, c3, count, before, i, m, &a, &d)
+        compare(c0, c1, c2, c3, count, before, j, k, &b, &c)
+        compare(c0, c1, c2, c3, count, before, j, m, &b, &d)
+        compare(c0, c1, c2, c3, count, before, k, m, &c, &d)
+        ranks[i], ranks[j], ranks[k], ranks[m] = a, b, c, d
+
+
+cdef inline void compare_all(Block* block, const Step* step, Total** columns, int count) noexcept nogil:
     cdef uint8_t* ranks = cell(block, step.ranks)
-    for member in range(step.size):
-        for rival in range(member):
-            one, other = member * STRIDE, rival * STRIDE
-            compare(columns, one, other, count, block.before + one, block.before + other, ranks + one, ranks + other)
+    cdef size_t one, other
+    if step.size == 4:
+        compare_four(columns[0], columns[1], columns[2], columns[3], count, block.before, ranks)
+        return
+    for one in range(<size_t>step.size):
+        for other in range(one):
+            compare_two(columns[0], columns[1], columns[2], columns[3], count, block.before,
+                        one * STRIDE, other * STRIDE, ranks + one * STRIDE, ranks + other * STRIDE)
 
 
-cdef inline void compare_by(Block* block, const Step* step, Column* columns) noexcept nogil:
-    # A constant count lets the compiler unroll the columns.
+cdef inline void compare_by(Block* block, const Step* step, Total** columns) noexcept nogil:
+    # With a constant count, the compiler leaves out the columns that are not there.
     if step.count == 1:
         compare_all(block, step, columns, 1)
     elif step.count == 2:
@@ -105,13 +139,13 @@ cdef void split(Block* block, const Step* step) noexcept nogil:
     """Order the teams that are level by the `count` listed columns, four at most."""
     cdef char* columns[4]
     cdef int k
-    for k in range(step.count):
-        columns[k] = total(block, block.lists[step.items + k])
+    for k in range(4):
+        columns[k] = total(block, block.lists[step.items + k % step.count])
     memcpy(block.before, cell(block, step.ranks), step.size * STRIDE)
     if block.wide:
-        compare_by(block, step, <Wide*>columns)
+        compare_by(block, step, <int16_t**>columns)
     else:
-        compare_by(block, step, <Narrow*>columns)
+        compare_by(block, step, <int8_t**>columns)
 
 
 cdef bint split_any(Block* block, const Step* step) noexcept nogil:
@@ -145,21 +179,28 @@ cdef inline void note_qualifier(Bytes rank, uint8_t places, uint16_t bit, Shorts
         qualifiers[lane] |= bit & -<uint16_t>(rank[lane] < places)
 
 
-cdef void seat(Block* block, const Step* step) noexcept nogil:
-    """Place the best `count` of the teams in the rows from `home` on in the rows from `target` on, by a table.
+cdef inline void read_seat(uint32_t* lines, int place, Bytes member) noexcept nogil:
+    cdef int lane
+    for lane in range(LANES):
+        member[lane] = lines[lane] >> 4 * place & 15
 
-    The list has a line of bytes for each set of qualifiers, taken as a binary number: who gets each place.
+
+cdef void seat(Block* block, const Step* step) noexcept nogil:
+    """Of the `size` teams in the rows from `home` on, the best `win` go through: fill `count` places by a table.
+
+    The list has a word for each set of qualifiers, taken as a binary number. Its hexadecimal digits say who gets
+    each place, so one step fills eight at most. They go to the rows from `target` on.
     """
-    cdef const uint8_t* table = <const uint8_t*>(block.lists + step.items)
-    cdef const uint8_t* line
-    cdef uint8_t* teams = cell(block, step.home)
-    cdef uint8_t* places = cell(block, step.target)
-    cdef size_t lane, place, count = step.count
-    cdef int member
+    cdef const int32_t* table = block.lists + step.items
+    cdef uint32_t* lines = block.forms[0]
+    cdef int member, lane, place
     memset(block.index, 0, 2 * LANES)
     for member in range(step.size):
-        note_qualifier(cell(block, step.ranks + member), count, 1 << member, block.index)
+        note_qualifier(cell(block, step.ranks + member), step.win, 1 << member, block.index)
     for lane in range(LANES):
-        line = table + block.index[lane] * count
-        for place in range(count):
-            places[place * STRIDE + lane] = teams[<size_t>line[place] * STRIDE + lane]
+        lines[lane] = table[block.index[lane]]
+    for place in range(step.count):
+        read_seat(lines, place, block.scratch[0])
+        for member in range(step.size):
+            pick_rows(block.scratch[0], member, <Narrow>cell(block, step.home + member),
+                      <Narrow>cell(block, step.target + place))
