@@ -30,14 +30,13 @@ def kernel(build):
     return cythonize([extension], build_dir=f"build/{build}", quiet=True)[0]
 
 
-def likelihood():
-    sources = ["src/scoreline/models/_likelihood.pyx"]
-    extension = Extension("scoreline.models._likelihood", sources, extra_compile_args=FLAGS)
-    return cythonize([extension], build_dir="build/likelihood", quiet=True)[0]
+def model_loops(name):
+    extension = Extension(f"scoreline.models.{name}", [f"src/scoreline/models/{name}.pyx"], extra_compile_args=FLAGS)
+    return cythonize([extension], build_dir="build/models", quiet=True)[0]
 
 
 setup(
-    ext_modules=[*(kernel(build) for build in BUILDS), likelihood()],
+    ext_modules=[*(kernel(build) for build in BUILDS), model_loops("_likelihood"), model_loops("_elo")],
     options={"build_ext": {"parallel": len(BUILDS)}},
     # data/ goes into the wheel from where it stands.
     packages=[*find_packages("src"), "scoreline.bundled"],

@@ -79,7 +79,7 @@ def test_a_model_cut_short_is_refused(tmp_path):
     ("columns", "message"),
     [
         ({"attack": [9, 7], "defense": [8, 1]}, "attack of A against the defense of B"),
-        ({"rating": 1500}, "attack and defense"),
+        ({"rating": 1.5}, "is not from 10 to 10000"),
     ],
 )
 def test_ratings_on_another_scale_are_refused(columns, message):
@@ -121,3 +121,11 @@ def test_shipped_ratings_never_know_the_future():
 def test_uncertainty_of_shipped_ratings_needs_no_scipy():
     code = "import sys, scoreline; scoreline.shipped_ratings().rating_covariance([1, 2]); print('scipy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_printed_table_gives_the_goals_of_its_fit(command, tmp_path):
+    history().to_csv(tmp_path / "results.csv", index=False)
+    command("fit", tmp_path / "results.csv", "-o", tmp_path / "table.csv", "--save", tmp_path / "model.json")
+    printed, saved = (sl.read_ratings(tmp_path / name) for name in ("table.csv", "model.json"))
+    goals = [model.match(*saved.teams.names[:2], neutral=True).expected_home_goals for model in (printed, saved)]
+    assert goals[0] == pytest.approx(goals[1], rel=1e-12)

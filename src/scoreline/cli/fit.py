@@ -10,7 +10,12 @@ from rich.table import Table
 from scoreline.cli.output import Output, note
 from scoreline.cli.ratings import AsOf, Constants, Ratings, Sources, refuse_overwriting
 from scoreline.cli.reading import Reading
-from scoreline.report.tables import to_text
+from scoreline.errors import ScorelineError
+from scoreline.evaluation.ranking import compare_ranking
+from scoreline.models.base import FittedModel
+from scoreline.models.bradley_terry_ratings import BradleyTerryRatings
+from scoreline.models.elo_ratings import EloRatings
+from scoreline.report.tables import Formats, to_text
 
 
 def fit(
@@ -19,6 +24,14 @@ def fit(
     as_of: AsOf = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the model as JSON, for --ratings.")] = None,
     every_team: Annotated[bool, typer.Option("--all", help="List poorly determined ratings too.")] = False,
+    history: Annotated[
+        list[str] | None, typer.Option(metavar="TEAM", help="Show a team's Elo or Bradley-Terry rating by date.")
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Compare the order with a list of team, rank.")
+    ] = None,
+    mcmc: Annotated[bool, typer.Option("--mcmc", help="Bradley-Terry: take the intervals from MCMC.")] = False,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="For --mcmc.")] = None,
     constants: Constants,
     reading: Reading,
     output: Output,
@@ -28,23 +41,50 @@ def fit(
     Example: scoreline fit results.csv --as-of 2026-06-11 --save ratings.json
     """
     sources = results or ["latest"]
-    refuse_overwriting([save, output.output], [*sources, constants.constants])
+    refuse_overwriting([save, output.output], [*sources, constants.constants, against])
+    if sum(map(bool, [history, against, mcmc])) > 1 or (seed is not None and not mcmc):
+        raise ScorelineError("give only one of --history, --against and --mcmc, and --seed only with the last")
     model, about = Ratings(results=sources, as_of=as_of, constants=constants, reading=reading).load()
+    if mcmc:
+        if not isinstance(model, BradleyTerryRatings):
+            raise ScorelineError("--mcmc is for --model bradley-terry")
+        model = model.sample(seed=seed)
     if save:
         model.save(save)
+    if history:
+        dated, teams = model.rating_history, [model.teams.names[model.teams.index(team)] for team in history]
+        output.table(dated[dated["team"].isin(teams)], _formats(model), about=about)
+    elif against:
+        ranks = compare_ranking(model, against)
+        about += f"\nMean squared rank difference {ranks.attrs['mean_squared_difference']:.1f}, of {len(ranks):,} teams"
+        output.table(ranks, {"their_rank": "{:g}".format, "difference": "{:+g}".format}, about=about)
+    else:
+        _list(model, about, output, every_team=every_team)
+
+
+def _list(model: FittedModel, about: str, output: Output, *, every_team: bool) -> None:
     ratings, errors = model.ratings, model.standard_errors
     hidden = [] if every_team else model.poorly_determined
     table = (ratings if errors is None else ratings.join(errors.add_suffix("_se"))).drop(hidden)
-    output.page(table, lambda: [_ranking(table)], about=f"{about}\n{model.summary}".strip())
+    output.page(table, lambda: [_ranking(table, _formats(model))], about=f"{about}\n{model.summary}".strip())
     if hidden:
         note(f"Left out {len(hidden):,} of {len(ratings):,} teams as poorly determined; --all lists them.")
 
 
-def _ranking(table: pd.DataFrame) -> Table:
+def _formats(model: FittedModel) -> Formats:
+    points = {"rating": "{:.0f}".format, "change": "{:+.1f}".format} if isinstance(model, EloRatings) else {}
+    return points | dict.fromkeys(["for", "against", "low", "high"], "{:.2f}".format)
+
+
+def _ranking(table: pd.DataFrame, formats: Formats) -> Table:
     """Number the teams, and keep only the last standard error, which is that of the overall rating."""
     errors = [name for name in table.columns if name.endswith("_se")]
-    brief = table.drop(columns=errors).rename(columns={"goals_for": "for", "goals_against": "against"}).reset_index()
+    brief = (
+        table.drop(columns=[*errors, "base"], errors="ignore")
+        .rename(columns={"goals_for": "for", "goals_against": "against"})
+        .reset_index()
+    )
     for name in errors[-1:]:
         brief.insert(list(brief).index(name.removesuffix("_se")) + 1, "±", table[name].to_numpy())
     brief.insert(0, "#", range(1, len(brief) + 1))
-    return to_text(brief, dict.fromkeys(["for", "against"], "{:.2f}".format))
+    return to_text(brief.rename(columns={"rank_low": "best", "rank_high": "worst"}), formats)

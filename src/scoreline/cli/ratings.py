@@ -13,8 +13,9 @@ import typer
 from scoreline.cli.reading import Reading
 from scoreline.data.matches import from_day, to_day
 from scoreline.data.tables import listing
-from scoreline.errors import ScorelineError
+from scoreline.errors import ScorelineError, unknown
 from scoreline.models.base import FittedModel, Model
+from scoreline.models.bradley_terry import TERMS
 from scoreline.models.shipped import shipped_ratings
 from scoreline.models.storage import MODELS, model_named, read_constants, read_ratings
 
@@ -39,7 +40,7 @@ class Constants:
     model: Annotated[list[str] | None, _constant(f"{', '.join(MODELS)}.", "NAME")] = None
     constants: Annotated[Path | None, _constant("A file saved by tune.", "FILE")] = None
     preset: Annotated[str | None, _constant("international or league. Chosen from the teams.", "NAME")] = None
-    home_advantage: Annotated[float | None, _constant("In log goals, for the hosts and against visitors.")] = None
+    home_advantage: Annotated[float | None, _constant("In log goals; for Elo, in rating points.")] = None
     time_scale: Annotated[float | None, _constant("The age at which a match counts a quarter.", "YEARS")] = None
     half_life: Annotated[float | None, _constant("Exponential decay instead.", "YEARS")] = None
     window: Annotated[float | None, _constant("Leave out older matches.", "YEARS")] = None
@@ -47,9 +48,16 @@ class Constants:
     style_ridge: Annotated[float | None, _constant("The pull of attack and defense together.")] = None
     shared: Annotated[float | None, _constant("The shared-goal term; 0 for independent scores.")] = None
     importance: Annotated[
-        list[str] | None, _constant("The weight of qualifier, continental or world_cup matches.", "CLASS=X")
+        list[str] | None, _constant("The weight of a class of matches, such as qualifier.", "CLASS=X")
     ] = None
     match_class: Annotated[list[str] | None, _constant("The class of a competition.", "LABEL=CLASS")] = None
+    k: Annotated[list[str] | None, _constant("Elo: the points at stake in a class of matches.", "CLASS=X")] = None
+    scale: Annotated[float | None, _constant("Elo: the lead that wins ten times for each loss.")] = None
+    draw: Annotated[float | None, _constant("Elo, Bradley-Terry: Davidson's draw parameter.")] = None
+    spread: Annotated[float | None, _constant("Bradley-Terry: the prior spread of strengths.")] = None
+    drift: Annotated[float | None, _constant("Bradley-Terry: a strength's change in a year.")] = None
+    period: Annotated[float | None, _constant("Bradley-Terry: how long a strength holds.", "YEARS")] = None
+    without: Annotated[list[str] | None, _constant(f"Bradley-Terry: leave out {', '.join(TERMS)}.", "TERM")] = None
 
     @property
     def given(self) -> list[str]:
@@ -78,12 +86,16 @@ class Constants:
 
     def _values(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.given if name not in ("model", "constants")}
-        if weights := values.pop("importance", None):
-            pairs = assignments("--importance", ",".join(weights).split(","), "qualifier=1.5")
+        for name in values.keys() & {"importance", "k"}:
+            pairs = assignments(f"--{name}", ",".join(values[name]).split(","), "qualifier=1.5")
             try:
-                values["importance"] = {kind: float(weight) for kind, weight in pairs.items()}
+                values[name] = {kind: float(number) for kind, number in pairs.items()}
             except ValueError:
-                raise ScorelineError(f"--importance takes numbers, not {', '.join(pairs.values())}") from None
+                raise ScorelineError(f"--{name} takes numbers, not {', '.join(pairs.values())}") from None
+        for term in ",".join(values.pop("without", [])).replace(",", " ").replace("-", "_").lower().split():
+            if term not in TERMS:
+                raise unknown("term", term, TERMS)
+            values[term] = False
         if classes := values.pop("match_class", None):
             values["classes"] = assignments("--match-class", classes, "'Gulf Cup=continental'")
         return values
@@ -99,7 +111,7 @@ class Ratings:
     ] = None
     ratings: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="A saved model, or team, attack, defense.", rich_help_panel="Ratings"),
+        typer.Option(metavar="FILE", help="A saved model, or your own table.", rich_help_panel="Ratings"),
     ] = None
     as_of: AsOf = None
     constants: Constants
@@ -108,7 +120,8 @@ class Ratings:
     def __post_init__(self) -> None:
         if self.results and self.ratings:
             raise ScorelineError("give --results to fit ratings, or --ratings to read them, but not both")
-        idle = [f"--{name.replace('_', '-')}" for name in self.constants.given if name != "home_advantage"]
+        usable = ["home_advantage", *["draw", "scale"] * bool(self.ratings)]
+        idle = [f"--{name.replace('_', '-')}" for name in self.constants.given if name not in usable]
         if idle and not self.results:
             raise ScorelineError(f"{', '.join(idle)} can only change a fit: give --results FILE or --results latest")
 
@@ -129,7 +142,8 @@ class Ratings:
             model = self.constants.build().fit(self.read(), as_of)  # type: ignore[arg-type]
             origin = f"fitted to {source_names(self.results)}"
         elif self.ratings:
-            model, origin = read_ratings(self.ratings, home_advantage), f"from {source_names([self.ratings])}"
+            model = read_ratings(self.ratings, home_advantage, draw=self.constants.draw, scale=self.constants.scale)
+            origin = f"from {source_names([self.ratings])}"
             if self.day and model.last_match and model.last_match >= self.day:
                 raise ScorelineError(
                     f"{self.ratings} knows matches up to {model.last_match}, which --as-of {self.day} rules out"
@@ -140,7 +154,7 @@ class Ratings:
                 model = model.with_home_advantage(home_advantage)
         if model.last_match:
             origin += f", up to {model.last_match}"
-        elif home_advantage is None:
+        elif home_advantage is None and model.name == "poisson":
             origin += ", with no home advantage"
         return model, f"{model.title} ratings {origin}"
 

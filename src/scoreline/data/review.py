@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from scoreline.data.dates import NO_DAY, from_day
 from scoreline.data.matches import Matches
@@ -48,7 +49,8 @@ def islands(matches: Matches) -> list[list[str]]:
     from scipy.sparse.csgraph import connected_components
 
     size = len(matches.teams)
-    meetings = coo_array((np.ones(len(matches)), (matches.home, matches.away)), shape=(size, size))
+    pairs = pd.unique(matches.home * size + matches.away)
+    meetings = coo_array((np.ones(len(pairs)), np.divmod(pairs, size)), shape=(size, size))
     _, island = connected_components(meetings, directed=False)
     groups: dict[int, list[str]] = {}
     for team in np.flatnonzero(np.bincount(np.concatenate([matches.home, matches.away]))).tolist():

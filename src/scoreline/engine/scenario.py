@@ -50,7 +50,7 @@ def set_up(source: Tournament | FilePath, model: FittedModel | None, conditions:
         raise ScorelineError(f"the model must be a fitted one, as from Poisson().fit(results), not {model!r:.60}")
     if hosts := conditions.get("hosts"):
         tournament = with_hosts(tournament, hosts)
-    if extra_time := conditions.get("extra_time") or getattr(model, "extra_time", None):
+    if extra_time := conditions.get("extra_time") or model.extra_time:
         tournament = _with_extra_time(tournament, extra_time)
     strengths = Strengths.of(model, tournament, fixed=conditions.get("fixed_ratings", False))
 
@@ -61,7 +61,7 @@ def set_up(source: Tournament | FilePath, model: FittedModel | None, conditions:
         message = f"these ratings know results up to {model.last_match}, after {tournament.name} began"
         warnings.warn(f"{message}, so this is not a forecast from its eve", ScorelineWarning, stacklevel=3)
 
-    scenario = Scenario(tournament, strengths, known)
+    scenario = Scenario(tournament, dataclasses.replace(strengths, model=model), known)
     texts = conditions.get("assume") or ()
     for text in [texts] if isinstance(texts, str) else texts:
         what_if = WhatIf.parse(text, tournament)

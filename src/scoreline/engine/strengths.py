@@ -1,12 +1,14 @@
 """What the kernel needs from a model: the goal rates of every pairing at every venue, and their uncertainty."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoreline.errors import ScorelineError
-from scoreline.models.base import FittedModel
+from scoreline.errors import ScorelineError, ScorelineWarning
+from scoreline.models.abilities import Abilities, no_goals
+from scoreline.models.base import NEWCOMER, FittedModel
 from scoreline.tournament.rules import HOME, Tournament
 
 MOST_EXPECTED_GOALS = 50
@@ -19,6 +21,7 @@ class Strengths:
     shared: float = 0.0
     covariance: NDArray[np.float64] | None = None  # of every attack, then every defense
     abilities: NDArray[np.float64] | None = None  # of a model without draws, whose rates are chances of winning
+    model: FittedModel | None = None  # that they came from
 
     @classmethod
     def even(cls, tournament: Tournament) -> "Strengths":
@@ -29,10 +32,11 @@ class Strengths:
     @classmethod
     def of(cls, model: FittedModel, tournament: Tournament, *, fixed: bool) -> "Strengths":
         teams = tournament.teams
-        codes = np.array([model.teams.index(team) for team in teams])
-        if len(set(codes)) < len(codes):
-            one, other, *_ = (team for team, code in zip(teams, codes, strict=True) if (codes == code).sum() > 1)
-            raise ScorelineError(f"{tournament.name} has {one} and {other}, which are one team")
+        codes = _codes(model, tournament)
+        if isinstance(model, Abilities):
+            win, _, lose = model.chances(codes[:, None], codes)
+            abilities = np.exp(model.log_ability[codes])
+            return cls(dict.fromkeys(_hosts(tournament), 0), np.stack([win, lose], axis=-1)[None], abilities=abilities)
 
         advantages = {host: _advantage(tournament, host) for host in _hosts(tournament)}
         distinct = {advantage.tobytes(): advantage for advantage in advantages.values()}
@@ -46,7 +50,12 @@ class Strengths:
                 f"these ratings expect {scorer} to score {rates[venue, home, away, side]:.3g} goals against "
                 f"{opponent}, and the limit is {MOST_EXPECTED_GOALS}"
             )
-        return cls(venues, np.maximum(rates, 1e-9), model.shared, None if fixed else model.rating_covariance(codes))
+        return cls(venues, np.maximum(rates, 1e-9), model.shared, None if fixed else _covariance(model, codes))
+
+    def require_goals(self) -> None:
+        """Refuse to tell of scores where matches are only won and lost."""
+        if self.abilities is not None:
+            raise no_goals()
 
     @property
     def spread(self) -> NDArray[np.float64]:
@@ -68,6 +77,30 @@ class Strengths:
         return float(self.rates.max() * np.exp(min(6 * error, 50)))
 
 
+def _codes(model: FittedModel, tournament: Tournament) -> NDArray[np.intp]:
+    """Find the teams among the model's."""
+    unrated = [team for team in tournament.newcomers if model.teams.find(team) is None and model.last_match]
+    if unrated:
+        message = f"no results yet for {', '.join(unrated)}: rated as average, which flatters a promoted side"
+        warnings.warn(message, ScorelineWarning, stacklevel=2)
+    codes = [NEWCOMER if team in unrated else model.teams.index(team) for team in tournament.teams]
+    for team, code in zip(tournament.teams, codes, strict=True):
+        if code != NEWCOMER and (first := tournament.teams[codes.index(code)]) != team:
+            raise ScorelineError(f"{tournament.name} has {first} and {team}, which are one team")
+    return np.array(codes)
+
+
+def _covariance(model: FittedModel, codes: NDArray[np.intp]) -> NDArray[np.float64] | None:
+    """A newcomer's ratings are as uncertain as the least known of the others, and independent of them."""
+    rated = model.rating_covariance(codes[codes != NEWCOMER])
+    if rated is None or not rated.size:
+        return None
+    known = np.tile(codes != NEWCOMER, 2)
+    covariance: NDArray[np.float64] = np.eye(len(known)) * rated.diagonal().max()
+    covariance[np.ix_(known, known)] = rated
+    return covariance
+
+
 def _hosts(tournament: Tournament) -> list[str]:
     return list(dict.fromkeys(fixture.host for fixture in tournament.fixtures))
 
@@ -75,4 +108,5 @@ def _hosts(tournament: Tournament) -> list[str]:
 def _advantage(tournament: Tournament, host: str) -> NDArray[np.float64]:
     """Return the first side's net share of home advantage, by pairing. When two hosts meet, it cancels."""
     shares = np.array([tournament.home_shares.get(host, {}).get(team, 0.0) for team in tournament.teams])
-    return shares[:, None] - shares[None, :] + (host == HOME)
+    net: NDArray[np.float64] = shares[:, None] - shares[None, :] + (host == HOME)
+    return net

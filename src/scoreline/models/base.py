@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import date
 from numbers import Real
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -22,7 +22,8 @@ from scoreline.errors import ScorelineError, ScorelineWarning, unknown
 from scoreline.files import FilePath, write_file
 from scoreline.models.history import History
 from scoreline.models.match import Match
-from scoreline.models.scores import Floats, Integers, Scores, fair_odds
+from scoreline.models.scores import EXTRA_TIME, Floats, Integers, Scores, fair_odds
+from scoreline.wording import notebook_table
 
 VERSION = 1  # of saved models and of constants files
 NEWCOMER = -1  # in place of a team's index: a team that the model has not seen
@@ -39,6 +40,20 @@ class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fiel
     as_of: date | None
     last_match: date | None
     islands: tuple[tuple[str, ...], ...]
+
+    @classmethod
+    def of(cls, model: "FittedModel", **own: Any) -> Self:
+        """Take these keys from a model, and add its own."""
+        known: dict[str, Any] = {"as_of": model.as_of, "last_match": model.last_match, "islands": model.islands}
+        return cls(teams=list(model.teams.names), **known, **own)
+
+    def by_team(self, name: str, values: list[float], limit: float = 1e15) -> Floats:
+        """Check a list that has a number for each team."""
+        if len(values) != len(self.teams) or not values:
+            raise ScorelineError(f"{name} has {len(values)} values for {len(self.teams)} teams")
+        for place in np.flatnonzero(~(np.abs(values) <= limit)):
+            bounded(f"the {name} of {self.teams[place]}", values[place], -limit, limit)
+        return np.array(values, float)
 
     def common(self) -> dict[str, Any]:
         """Return these keys as the fields of a `FittedModel`."""
@@ -58,6 +73,7 @@ class FittedModel(ABC):
     """Ratings, and the forecasts that follow from them. It knows only matches before `as_of`."""
 
     name: ClassVar[str]
+    extra_time: ClassVar[Literal["none"] | None] = None  # "none" settles a level knockout match by a coin flip at once
     teams: Roster
     as_of: date | None = None
     last_match: date | None = None
@@ -100,6 +116,11 @@ class FittedModel(ABC):
         """The teams whose ratings rest on too little to be ranked among the others."""
         return []
 
+    @property
+    def rating_history(self) -> pd.DataFrame:
+        """``date, team, rating`` through time, for a fit that follows them."""
+        raise ScorelineError("only a fit of Elo or Bradley-Terry has a history of ratings, and a saved file keeps none")
+
     def rating_covariance(self, teams: ArrayLike) -> Floats | None:
         """Return the covariance of base + attack of each of these teams, then the defense of each, if known."""
         return None
@@ -115,9 +136,8 @@ class FittedModel(ABC):
         if home == away:
             raise ScorelineError(f"{names[home]} cannot play itself")
         rates = self._checked_rates(np.array([home]), np.array([away]), np.array([neutral], bool))
-        return Match(
-            rates[0][0], rates[1][0], self.shared, home_team=names[home], away_team=names[away], neutral=neutral
-        )
+        sides: dict[str, Any] = {"home_team": names[home], "away_team": names[away], "neutral": neutral}
+        return Match(rates[0][0], rates[1][0], self.shared, self._extra_time_share, **sides)
 
     def scores(self, fixtures: pd.DataFrame) -> Scores:
         """Return the distribution of each fixture's score, from which any market follows as an array."""
@@ -130,7 +150,6 @@ class FittedModel(ABC):
         likeliest score, over 2.5 goals, both to score, and the first side's chance to advance in a knockout match.
         """
         matches, scores = self._forecast(fixtures)
-        table = matches.to_frame()[["date"] * ("date" in fixtures) + ["home_team", "away_team", "neutral"]]
         names = ["p_home", "p_draw", "p_away", "expected_home_goals", "expected_away_goals"]
         columns = {name: getattr(scores, name) for name in names}
         if markets:
@@ -138,7 +157,7 @@ class FittedModel(ABC):
             columns |= zip(["likeliest_home", "likeliest_away", "p_likeliest"], scores.likeliest_score, strict=True)
             columns |= {"p_over_2_5": scores.over(2.5).win, "p_both_score": scores.p_both_score}
             columns["p_advance"] = scores.p_advance
-        return table.assign(**columns).set_axis(fixtures.index)
+        return self._beside(fixtures, matches, columns)
 
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, for `read_ratings`."""
@@ -148,13 +167,29 @@ class FittedModel(ABC):
         known = f", as of {self.as_of}" if self.as_of else ""
         return f"<{self.title} ratings of {len(self.teams):,} teams{known}>"
 
+    def _repr_html_(self) -> str:
+        caption = f"{repr(self)[1:-1]}. {self.summary}"
+        return notebook_table(caption, self.ratings.drop(self.poorly_determined), rows=30)
+
+    @property
+    def _extra_time_share(self) -> float:
+        return 0 if self.extra_time == "none" else EXTRA_TIME
+
     def _forecast(self, fixtures: pd.DataFrame) -> tuple[Matches, Scores]:
+        matches, home, away = self._line_up(fixtures)
+        return matches, Scores(*self._checked_rates(home, away, matches.neutral), self.shared, self._extra_time_share)
+
+    def _line_up(self, fixtures: pd.DataFrame) -> tuple[Matches, Integers, Integers]:
         if not isinstance(fixtures, pd.DataFrame):
             raise ScorelineError(f"fixtures must be a DataFrame, as read_fixtures gives, not {type(fixtures).__name__}")
         matches = read_matches(read_table(fixtures, FIXTURES), fixtures=True)
         codes = np.array([self.teams.index(name) for name in matches.teams.names], np.intp)
-        rates = self._checked_rates(codes[matches.home], codes[matches.away], matches.neutral)
-        return matches, Scores(*rates, self.shared)
+        return matches, codes[matches.home], codes[matches.away]
+
+    @staticmethod
+    def _beside(fixtures: pd.DataFrame, matches: Matches, columns: dict[str, Any]) -> pd.DataFrame:
+        table = matches.to_frame()[["date"] * ("date" in fixtures) + ["home_team", "away_team", "neutral"]]
+        return table.assign(**columns).set_axis(fixtures.index)
 
     def _checked_rates(self, home: Integers, away: Integers, neutral: ArrayLike) -> tuple[Floats, Floats]:
         rates = self.goal_rates(home, away, np.subtract(1.0, neutral))
@@ -234,6 +269,14 @@ class Model(ABC, Generic[Fitted]):
             value = {entry: value} if entry else value
             current[name] = current[name] | value if type(value) is type(current[name]) is dict else value
         return replace(self, **current)
+
+
+def keep_within(frozen: object, limits: Mapping[str, tuple[float, float]]) -> None:
+    """Turn a frozen dataclass's constants into floats, or refuse them. None stands only where it is the default."""
+    for name, (low, high) in limits.items():
+        value = getattr(frozen, name)
+        if value is not None or getattr(type(frozen), name, 0) is not None:
+            object.__setattr__(frozen, name, bounded(name, value, low, high))
 
 
 def bounded(name: str, value: object, low: float, high: float) -> float:

@@ -1,8 +1,11 @@
 """The four classes of match, by the label of the competition."""
 
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Collection, Iterable, Mapping
 
-from scoreline.data.teams import fold
+from scoreline.data.teams import Roster, fold
+from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+from scoreline.models.base import bounded
 
 CLASSES = ("friendly", "qualifier", "continental", "world_cup")
 
@@ -15,7 +18,38 @@ _KNOWN = {fold(label): kind for label, kind in _FINALS.items()}
 _KNOWN |= {fold(f"{label} qualification"): "qualifier" for label in _FINALS}
 
 
-def classify(labels: Iterable[str], own: Mapping[str, str]) -> list[str]:
+def classify(labels: Iterable[str], own: Mapping[str, str], otherwise: str = "friendly") -> list[str]:
     """Return the class of each label. The user's `own` classes win over the built-in ones."""
     known = _KNOWN | {fold(label): kind for label, kind in own.items()}
-    return [known.get(key, "qualifier" if "nationsleague" in key else "friendly") for key in map(fold, labels)]
+    return [known.get(key, "qualifier" if "nationsleague" in key else otherwise) for key in map(fold, labels)]
+
+
+def by_class(name: str, values: Mapping[str, float], most: float, kinds: Collection[str] = CLASSES) -> dict[str, float]:
+    """Check a constant that has a number for each class."""
+    return {_kind(kind, kinds): bounded(f"{name}.{kind}", value, 0, most) for kind, value in _items(name, values)}
+
+
+def own_classes(classes: Mapping[str, str], kinds: Collection[str] = CLASSES) -> dict[str, str]:
+    """Check the classes that a user gives to labels."""
+    return {str(label): _kind(kind, kinds) for label, kind in _items("classes", classes)}
+
+
+def warn_of_unused(labels: Iterable[str], classes: Mapping[str, str]) -> None:
+    """Name the labels with a class that no match has."""
+    known = Roster(labels)
+    for label in classes:
+        if known.find(label) is None:
+            warnings.warn(str(unknown("label", label, known.names)), ScorelineWarning, stacklevel=4)
+
+
+def _items(name: str, table: object) -> Iterable[tuple[object, object]]:
+    if not isinstance(table, Mapping):
+        raise ScorelineError(f"{name} must be a mapping, not {table!r}")
+    return table.items()
+
+
+def _kind(name: object, kinds: Collection[str]) -> str:
+    kind = {fold(kind): kind for kind in kinds}.get(fold(str(name)))
+    if kind is None:
+        raise unknown("class of match", str(name), kinds)
+    return kind

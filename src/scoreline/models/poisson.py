@@ -19,10 +19,9 @@ from typing import Any, Self
 import numpy as np
 
 from scoreline.data.matches import from_day
-from scoreline.data.teams import Roster, fold
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
-from scoreline.models.base import Model, Range, bounded
-from scoreline.models.classes import CLASSES, classify
+from scoreline.models.base import Model, Range, keep_within
+from scoreline.models.classes import CLASSES, by_class, classify, own_classes, warn_of_unused
 from scoreline.models.history import History
 from scoreline.models.likelihood import Likelihood
 from scoreline.models.poisson_ratings import LIMITS, PoissonRatings
@@ -79,19 +78,12 @@ class Poisson(Model[PoissonRatings]):
             raise unknown("preset", str(self.preset), PRESETS)
         if self.time_scale is not None and self.half_life is not None:
             raise ScorelineError("time_scale and half_life are two forms of decay: give one")
-        for name, limits in LIMITS.items():
-            if getattr(self, name) is not None or name == "window":
-                object.__setattr__(self, name, bounded(name, getattr(self, name), *limits))
-        for name in ("importance", "classes"):
-            if not isinstance(getattr(self, name), Mapping):
-                raise ScorelineError(f"{name} must be a mapping, not {getattr(self, name)!r}")
-        weights = {
-            _kind(kind): bounded(f"importance.{kind}", value, 0, 1000) for kind, value in self.importance.items()
-        }
+        keep_within(self, LIMITS)
+        weights = by_class("importance", self.importance, 1000)
         if weights.get("friendly", 1) != 1:
             raise ScorelineError("the importance of a friendly is always 1: set the other classes against it")
         object.__setattr__(self, "importance", weights)
-        object.__setattr__(self, "classes", {str(label): _kind(kind) for label, kind in self.classes.items()})
+        object.__setattr__(self, "classes", own_classes(self.classes))
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """Return the model with other constants. One form of decay replaces the other."""
@@ -133,11 +125,9 @@ class Poisson(Model[PoissonRatings]):
         )
 
     def warn(self, history: History) -> None:
-        labels = Roster(history.matches.labels)
-        notes = [str(unknown("label", label, labels.names)) for label in self.classes if labels.find(label) is None]
+        warn_of_unused(history.matches.labels, self.classes)
         if self.home_advantage is None and not _shows_home_advantage(history, self.settle(history)._weights(history)):
-            notes.append("these matches cannot show a home advantage, so it is 0 unless you set one")
-        for note in notes:
+            note = "these matches cannot show a home advantage, so it is 0 unless you set one"
             warnings.warn(note, ScorelineWarning, stacklevel=3)
 
     def ranges(self, history: History) -> dict[str, Range]:
@@ -163,13 +153,6 @@ class Poisson(Model[PoissonRatings]):
         importance = np.array([self.importance.get(kind, 1) for kind in classify(matches.labels, self.classes)])
         weights: Floats = decay * importance[matches.label] * matches.weight
         return weights
-
-
-def _kind(name: object) -> str:
-    kind = {fold(kind): kind for kind in CLASSES}.get(fold(str(name)))
-    if kind is None:
-        raise unknown("class of match", str(name), CLASSES)
-    return kind
 
 
 def _shows_home_advantage(history: History, weight: Floats) -> bool:

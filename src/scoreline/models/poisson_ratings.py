@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scoreline.data.teams import Roster
-from scoreline.errors import ScorelineError
 from scoreline.models.base import FittedModel, Saved, bounded
 from scoreline.models.likelihood import Likelihood
 from scoreline.models.scores import Floats
@@ -81,6 +80,7 @@ class PoissonRatings(FittedModel):
             "strength": (attack + defense) / 2,
             "goals_for": np.exp(self.base + attack - defense.mean()),
             "goals_against": np.exp(self.base + attack.mean() - defense),
+            "base": self.base,  # so that the table gives the same goals when it is read back
         }
         table = pd.DataFrame(columns, index=pd.Index(self.teams.names, name="team"))
         return table.sort_values("strength", ascending=False, kind="stable")
@@ -126,11 +126,8 @@ class PoissonRatings(FittedModel):
 
     def to_saved(self) -> "SavedPoisson":
         attack, defense = self.point[:-2].reshape(2, -1).tolist()
-        return SavedPoisson(
-            teams=list(self.teams.names),
-            as_of=self.as_of,
-            last_match=self.last_match,
-            islands=self.islands,
+        return SavedPoisson.of(
+            self,
             constants=self.constants,
             base=self.base,
             home_advantage=self.home_advantage,
@@ -193,13 +190,11 @@ class SavedPoisson(Saved, kw_only=True, tag="poisson"):
     uncertainty: _Uncertainty | None
 
     def restore(self) -> PoissonRatings:
-        for name, ratings in (("attack", self.attack), ("defense", self.defense)):
-            if len(ratings) != len(self.teams):
-                raise ScorelineError(f"{name} has {len(ratings)} values for {len(self.teams)} teams")
+        ratings = (self.by_team(name, getattr(self, name), MAX_RATING) for name in ("attack", "defense"))
         return PoissonRatings(
             **self.common(),
             shared=bounded("shared", self.shared, *LIMITS["shared"]),
-            point=np.array([*self.attack, *self.defense, self.base, self.home_advantage]),
+            point=np.concatenate([*ratings, [self.base, self.home_advantage]]),
             likelihood=self.uncertainty.restore(len(self.teams)) if self.uncertainty else None,
             constants=self.constants,
         )

@@ -43,6 +43,7 @@ class Scores:
     expected_home_goals: Floats
     expected_away_goals: Floats
     shared: float | Floats = 0.0
+    extra_time: float = EXTRA_TIME  # as a share of the match
 
     @property
     def p_home(self) -> Floats:
@@ -63,8 +64,8 @@ class Scores:
 
     @property
     def p_advance(self) -> Floats:
-        """The home side's chance in a knockout match: extra time at a third of the rates, then a coin flip."""
-        extra = Scores(self.expected_home_goals * EXTRA_TIME, self.expected_away_goals * EXTRA_TIME)
+        """The home side's chance in a knockout match: any extra time, then a coin flip."""
+        extra = Scores(self.expected_home_goals * self.extra_time, self.expected_away_goals * self.extra_time)
         return self.p_home + self.p_draw * (extra.p_home + extra.p_draw / 2)
 
     @property

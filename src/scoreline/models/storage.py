@@ -6,7 +6,8 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import msgspec
 import pandas as pd
@@ -16,28 +17,50 @@ from scoreline.data.teams import fold
 from scoreline.data.text import Content, read_content, read_text
 from scoreline.errors import ScorelineError, unknown
 from scoreline.files import FilePath, write_file
+from scoreline.models.abilities import SavedAbilities
 from scoreline.models.base import VERSION, FittedModel, Model, Saved
+from scoreline.models.bradley_terry import BradleyTerry
+from scoreline.models.bradley_terry_ratings import SavedBradleyTerry
+from scoreline.models.elo import Elo
+from scoreline.models.elo_ratings import EloRatings, SavedElo
 from scoreline.models.poisson import Poisson
 from scoreline.models.poisson_ratings import PoissonRatings, SavedPoisson
 
-MODELS: dict[str, tuple[type[Model[Any]], type[Saved]]] = {"poisson": (Poisson, SavedPoisson)}
+MODELS: dict[str, type[Model[Any]]] = {model.name: model for model in (Poisson, Elo, BradleyTerry)}
+_SAVED: dict[str, type[Saved]] = {
+    str(saved.__struct_config__.tag): saved for saved in (SavedPoisson, SavedElo, SavedBradleyTerry, SavedAbilities)
+}
 MAX_TABLE_RATE = 1000
+
+T = TypeVar("T")
 
 
 def model_named(name: str) -> Model[Any]:
     """Return a model with its default constants."""
-    return _lookup(name)[0]()
+    return _lookup(name, MODELS)()
 
 
-def read_ratings(source: FilePath | pd.DataFrame, home_advantage: float | None = None) -> FittedModel:
-    """Read a saved model, or a table of ``team, attack, defense``.
+def read_ratings(
+    source: FilePath | pd.DataFrame,
+    home_advantage: float | None = None,
+    *,
+    draw: float | None = None,
+    scale: float | None = None,
+) -> FittedModel:
+    """Read a saved model, a table of ``team, attack, defense``, or a table of Elo ratings: ``team, rating``.
 
-    From a table, goals are independent with log rate ``attack - opponent's defense``, plus `home_advantage` for the
-    home side and minus it for the visitors. `home_advantage` defaults to a saved model's own, or else to 0.
+    From the first table, goals are independent with log rate ``attack - opponent's defense``, plus `home_advantage`
+    for the home side and minus it for the visitors. `home_advantage` defaults to a saved model's own, or else to 0.
+    For Elo it is in rating points, 100 by default, and `draw` and `scale` set the forecast's other two constants.
     """
     content = source if isinstance(source, pd.DataFrame) else read_content(source)
     model = _restore(content) if isinstance(content, Content) else None
     model = model or _from_table(content)
+    for name, value in {"draw": draw, "scale": scale}.items():
+        if value is not None:
+            if not hasattr(model, name):
+                raise ScorelineError(f"{model.title} ratings have no {name} to set")
+            model = replace(model, **{name: value})  # type: ignore[arg-type]
     return model if home_advantage is None else model.with_home_advantage(home_advantage)
 
 
@@ -65,7 +88,7 @@ def _restore(content: Content) -> FittedModel | None:
         return None
     with _blaming(content.name):
         _check_version(document.get("version"))
-        saved = msgspec.convert(document, _lookup(document["model"])[1])
+        saved = msgspec.convert(document, _lookup(document["model"], _SAVED))
         keys = Counter(map(fold, saved.teams))
         if repeated := [team for team in saved.teams if keys[fold(team)] > 1]:
             raise ScorelineError(f"{repeated[0]} is in teams twice")
@@ -75,8 +98,10 @@ def _restore(content: Content) -> FittedModel | None:
 def _from_table(source: Content | pd.DataFrame) -> FittedModel:
     table = read_rating_table(source)
     with _blaming(source.name if isinstance(source, Content) else "the ratings"):
-        if "attack" not in table or table.empty:
-            raise ScorelineError("Poisson ratings need rows of team, attack and defense")
+        if table.empty:
+            raise ScorelineError("there are no teams")
+        if "rating" in table:
+            return EloRatings.from_table(table)
         best, worst = table["attack"].idxmax(), table["defense"].idxmin()
         if table["attack"].max() - table["defense"].min() > math.log(MAX_TABLE_RATE):
             raise ScorelineError(
@@ -86,10 +111,10 @@ def _from_table(source: Content | pd.DataFrame) -> FittedModel:
         return PoissonRatings.from_table(table)
 
 
-def _lookup(name: object) -> tuple[type[Model[Any]], type[Saved]]:
-    if (key := str(name).lower()) not in MODELS:
-        raise unknown("model", str(name), MODELS)
-    return MODELS[key]
+def _lookup(name: object, known: dict[str, T]) -> T:
+    if (key := str(name).lower().replace("_", "-")) not in known:
+        raise unknown("model", str(name), known)
+    return known[key]
 
 
 def _check_version(version: object) -> None:

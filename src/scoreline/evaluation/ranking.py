@@ -1,0 +1,40 @@
+"""A model's order of teams against an outside list, such as FIFA's."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from scoreline.data.ratings import team_names
+from scoreline.data.tables import Layout, Source, listing, read_table
+from scoreline.errors import ScorelineError, ScorelineWarning
+from scoreline.models.base import FittedModel
+
+_RANKING = Layout("ranking", ("team",), ("rank", "points"))
+
+
+def compare_ranking(model: FittedModel, source: Source) -> pd.DataFrame:
+    """Rank the teams that both know by the model and by a list of ``team, rank`` or ``team, points``.
+
+    Returns ``rank``, ``their_rank`` and ``difference``. The mean squared difference is in ``attrs``, under
+    ``"mean_squared_difference"``. Teams that are level in the list share the mean of their ranks.
+    """
+    table = read_table(source, _RANKING)
+    if "rank" not in table and "points" not in table:
+        headings = ", ".join([*table.headings.values(), *table.unused])
+        raise ScorelineError(f"{table.name} needs a column rank or points; it has {headings}")
+    role = "rank" if "rank" in table else "points"
+    names, values = team_names(table), table.numbers(role, 1 if role == "rank" else -1e6, 1e6)
+    table.refuse_cells(role, np.isnan(values), str)
+    codes = [model.teams.find(name) for name in names]
+    listed = {model.teams.names[code]: value for code, value in zip(codes, values, strict=True) if code is not None}
+    if len(listed) < 2:
+        raise ScorelineError(f"{table.name} has fewer than two teams that the ratings know")
+    if strangers := [name for name, code in zip(names, codes, strict=True) if code is None]:
+        warnings.warn(f"{table.name}: left out {listing(strangers)}, whom the ratings do not know", ScorelineWarning, 2)
+    teams = model.ratings.index[model.ratings.index.isin(listed)]
+    ranks = pd.DataFrame({"rank": range(1, len(teams) + 1)}, teams)
+    ranks["their_rank"] = pd.Series(listed).rank(ascending=role == "rank")
+    ranks["difference"] = ranks["rank"] - ranks["their_rank"]
+    ranks.attrs["mean_squared_difference"] = float((ranks["difference"] ** 2).mean())
+    return ranks
