@@ -19,8 +19,13 @@ if TYPE_CHECKING:
     from scoreline.errors import ScorelineWarning as ScorelineWarning
     from scoreline.evaluation.backtest import backtest as backtest
     from scoreline.evaluation.outside import read_forecasts as read_forecasts
+    from scoreline.evaluation.ranking import compare_ranking as compare_ranking
     from scoreline.evaluation.stages import score_tournament as score_tournament
     from scoreline.evaluation.tune import tune as tune
+    from scoreline.market.blend import blend as blend
+    from scoreline.market.consensus import consensus as consensus
+    from scoreline.models.bradley_terry import BradleyTerry as BradleyTerry
+    from scoreline.models.elo import Elo as Elo
     from scoreline.models.poisson import Poisson as Poisson
     from scoreline.models.shipped import shipped_ratings as shipped_ratings
     from scoreline.models.storage import read_constants as read_constants
@@ -48,11 +53,16 @@ _MODULES = {
     "read_fixtures": "data.results",
     "read_results": "data.results",
     "Poisson": "models.poisson",
+    "Elo": "models.elo",
+    "BradleyTerry": "models.bradley_terry",
     "read_ratings": "models.storage",
     "read_constants": "models.storage",
     "shipped_ratings": "models.shipped",
     "backtest": "evaluation.backtest",
     "tune": "evaluation.tune",
+    "compare_ranking": "evaluation.ranking",
+    "consensus": "market.consensus",
+    "blend": "market.blend",
     "score_tournament": "evaluation.stages",
     "read_forecasts": "evaluation.outside",
 }

@@ -20,6 +20,7 @@ COMMANDS = [
     "tournaments",
     "fit",
     "predict",
+    "consensus",
     "tune",
     "backtest",
     "score",

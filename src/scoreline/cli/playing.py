@@ -1,12 +1,12 @@
 """The options of every command that plays a tournament."""
 
-import datetime
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import pandas as pd
 import typer
 
+from scoreline.cli.market import Market
 from scoreline.cli.ratings import Ratings
 from scoreline.data.matches import from_day, validate
 from scoreline.engine.played import results_of
@@ -59,21 +59,21 @@ class Playing:
         str | None, _option(metavar="RULE", help="full, none, golden_goal or silver_goal, in every round.")
     ] = None
     ratings: Ratings
+    market: Market
 
     def set_up(self, tournament: Tournament) -> tuple[FittedModel, Conditions, str]:
         """Return the ratings, the keywords for the API, and a line about both."""
         results = self.ratings.read()
         eve = tournament.start if results is None or _is_finished(tournament, results) else None
-        model, about = self.ratings.load(eve)
         conditions = self.conditions()
-        if results is not None and tournament.start and (self.ratings.day or not eve):
-            conditions["played"] = pd.concat([results, conditions["played"]])
-        if self.played and not results_of(tournament, conditions["played"]):  # type: ignore[arg-type]
+        if (played := conditions["played"]) is not None and not results_of(tournament, played):
             labelled = f" and labelled {tournament.label!r} or not at all" if tournament.label else ""
             dated = f", dated from {tournament.start} to {tournament.end or 'its end'}" if tournament.start else ""
-            raise ScorelineError(
-                f"no row of {', '.join(self.played)} is a played match between teams of {tournament.name}{dated}{labelled}"
-            )
+            wanted = f"a played match between teams of {tournament.name}{dated}{labelled}"
+            raise ScorelineError(f"no row of {', '.join(self.played or [])} is {wanted}")
+        if results is not None and tournament.start and (self.ratings.day or not eve):
+            conditions["played"] = pd.concat([results, conditions["played"]])
+        model, about = self.market.load(self.ratings, eve, tournament, conditions)
         return model, conditions, about
 
     def conditions(self) -> Conditions:
@@ -102,6 +102,6 @@ def _is_finished(tournament: Tournament, results: pd.DataFrame) -> bool:
         return False
     matches = validate(results)
     last = from_day(int(matches.day[matches.played].max(initial=0)))
-    return last > (tournament.end or datetime.date.max) or len(results_of(tournament, results)) >= len(
-        tournament.fixtures
-    )
+    if tournament.end and last > tournament.end:
+        return True
+    return len(results_of(tournament, results)) >= len(tournament.fixtures)

@@ -8,11 +8,13 @@ import pandas as pd
 import typer
 from rich.console import RenderableType
 
+from scoreline.cli.market import Market
 from scoreline.cli.output import Output, note
 from scoreline.cli.ratings import Ratings, refuse_overwriting
 from scoreline.cli.reading import Reading
 from scoreline.data.matches import from_day, to_day
 from scoreline.errors import ScorelineError
+from scoreline.models.abilities import Abilities, no_goals
 from scoreline.models.base import FittedModel
 from scoreline.models.match import Match
 from scoreline.models.scores import Chances, Scores, fair_odds
@@ -34,7 +36,10 @@ def predict(
     markets: Annotated[bool, typer.Option("--markets", help="Add odds and other markets to --fixtures.")] = False,
     over: Annotated[_Lines, typer.Option(metavar="LINE", help="Price this total of goals, such as 2.75.")] = None,
     handicap: Annotated[_Lines, typer.Option(metavar="LINE", help="Price this handicap on the first side.")] = None,
+    tournament: Annotated[str | None, typer.Option(metavar="NAME", help="The one that --odds are on.")] = None,
+    played: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Its results so far, for --odds.")] = None,
     ratings: Ratings,
+    market: Market,
     output: Output,
 ) -> None:
     """Forecast a match, or a file of fixtures.
@@ -45,12 +50,23 @@ def predict(
         raise ScorelineError("name two teams, as in predict Spain Argentina, or else give --fixtures FILE")
     if grid and (fixtures or markets or over or handicap):
         raise ScorelineError("--grid is for one match, without --fixtures, --markets, --over or --handicap")
-    if ratings.reading != Reading() and not (fixtures or ratings.results):
+    if ratings.reading != Reading() and not (fixtures or ratings.results or played):
         raise ScorelineError("the options for reading files need --results or --fixtures")
-    refuse_overwriting([output.output], [fixtures, ratings.ratings, *(ratings.results or [])])
+    if bool(market.odds) != bool(tournament) or (played and not tournament):
+        raise ScorelineError("--odds and --tournament go together, and --played needs both")
+    files = [fixtures, ratings.ratings, market.odds, tournament, *(ratings.results or []), *(played or [])]
+    refuse_overwriting([output.output], files)
     matches = None if fixtures is None else ratings.reading.fixtures(fixtures)
-    model, about = ratings.load(None if matches is None else _start_if_finished(matches))
-    if ratings.as_of and not model.as_of:
+    if tournament:
+        from scoreline.cli.playing import Playing
+        from scoreline.tournament.catalogue import read_tournament
+
+        model, _, about = Playing(played=played, ratings=ratings, market=market).set_up(read_tournament(tournament))
+    else:
+        model, about = ratings.load(None if matches is None else _start_if_finished(matches))
+    if isinstance(model, Abilities) and (grid or over or handicap):
+        raise no_goals()
+    if ratings.as_of and not model.as_of and not tournament:
         raise ScorelineError(f"--as-of cannot apply: the ratings in {ratings.ratings} have no date")
 
     if matches is not None:
@@ -61,6 +77,12 @@ def predict(
         elif neutral:
             raise ScorelineError(f"{fixtures} says where its matches are played: leave out --neutral")
         table = _priced(model.predict(matches, markets=markets), model, over, handicap)
+        output.page(table, lambda: _fixture_list(table), about=about)
+        return
+
+    if isinstance(model, Abilities):
+        row = pd.DataFrame({"home_team": [home], "away_team": away, "neutral": True})
+        table = model.predict(row, markets=True)
         output.page(table, lambda: _fixture_list(table), about=about)
         return
 
@@ -95,6 +117,8 @@ def _still_open(fixtures: pd.DataFrame, model: FittedModel) -> pd.DataFrame:
 
 def _priced(table: pd.DataFrame, model: FittedModel, over: _Lines, handicap: _Lines) -> pd.DataFrame:
     """Add the fair odds of both sides of each line."""
+    if not over and not handicap:
+        return table
     scores = Scores(table["expected_home_goals"].to_numpy(), table["expected_away_goals"].to_numpy(), model.shared)
     for line in over or []:
         table[f"odds_over_{line:g}"], table[f"odds_under_{line:g}"] = _both_odds(scores.over(line))
@@ -113,10 +137,12 @@ def _fixture_list(table: pd.DataFrame) -> list[RenderableType]:
     teams = pd.DataFrame({"home": table["home_team"], "away": table["away_team"]})
     teams["away"] += np.where(table["neutral"], " (n)", "")
     chances = table[["p_home", "p_draw", "p_away"]].set_axis(["win", "draw", "lose"], axis=1)
-    goals = table["expected_home_goals"].map("{:.1f}".format) + table["expected_away_goals"].map("-{:.1f}".format)
-    main = pd.concat([table.filter(["date"]), teams, chances, goals.rename("goals")], axis=1)
+    main = pd.concat([table.filter(["date"]), teams, chances], axis=1)
+    if "expected_home_goals" in table:
+        scored, conceded = (table[f"expected_{side}_goals"].map("{:.1f}".format) for side in ("home", "away"))
+        main["goals"] = scored + "-" + conceded
     pieces: list[RenderableType] = [to_text(main, dict.fromkeys(chances.columns, _chance))]
-    others = table.loc[:, "expected_away_goals":].iloc[:, 1:]
+    others = table.loc[:, "p_away":].iloc[:, 1:].filter(regex="^(?!expected_)")
     formats = {name: _chance if name.startswith("p_") else _TWO_PLACES for name in others.select_dtypes(float).columns}
     for start in range(0, others.shape[1], 3):
         pieces += ["", to_text(pd.concat([teams, others.iloc[:, start : start + 3]], axis=1), formats)]

@@ -5,6 +5,7 @@ from typing import Annotated
 import pandas as pd
 import typer
 
+from scoreline.cli.market import Market
 from scoreline.cli.output import Output, progress
 from scoreline.cli.playing import Repeats, TournamentName
 from scoreline.cli.ratings import Ratings, by_name, refuse_overwriting
@@ -29,20 +30,22 @@ def score(
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same output.")] = None,
     repeats: Repeats,
     ratings: Ratings,
+    market: Market,
     output: Output,
 ) -> None:
     """Score the forecast from a finished tournament's eve, and published ones, against what happened.
 
     Example: scoreline score world-cup-2022 --results latest --against theirs.csv
     """
-    refuse_overwriting([output.output], [*(played or []), *(against or []), *(ratings.results or []), ratings.ratings])
+    files = [*(played or []), *(against or []), *(ratings.results or []), ratings.ratings, market.odds]
+    refuse_overwriting([output.output], files)
     rules = read_tournament(tournament)
     results = ratings.reading.results(played) if played else ratings.read()
     if results is None:
         raise ScorelineError(f"give the results of {rules.name} with --results or --played")
     happened = outcome(rules, results)
     theirs = {name: score_tournament(file, happened) for name, file in by_name(against or [], taken=[_OURS]).items()}
-    model, about = ratings.load(rules.start)
+    model, about = market.load(ratings, rules.start, rules, {})
     if model.last_match and model.last_match >= (rules.start or model.last_match):
         raise ScorelineError(
             f"the ratings know matches up to {model.last_match}, which is not before {rules.name} starts"

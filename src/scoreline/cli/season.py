@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Annotated, Any
 
+import pandas as pd
 import typer
 
 from scoreline.cli.output import Output, progress
@@ -11,6 +12,7 @@ from scoreline.cli.ratings import assignments
 from scoreline.engine import season as engine
 from scoreline.errors import ScorelineError
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
+from scoreline.tournament.league import League, find_season
 
 
 def _rule(description: str, metavar: str) -> Any:
@@ -52,7 +54,14 @@ def season(
     if not ratings.results and not ratings.ratings:
         ratings = dataclasses.replace(ratings, results=files)
     results = ratings.read() if ratings.results == files else ratings.reading.results(files)
-    model, about = ratings.load()
+    if playing.market.odds:
+        assert results is not None
+        found = find_season(results, League(**rules.keywords()), ratings.day)
+        conditions = playing.conditions()
+        conditions["played"] = pd.concat([found.results, conditions["played"]])
+        model, about = playing.market.load(ratings, None, found.tournament, conditions)
+    else:
+        model, about = ratings.load()
     with progress("Playing") as advance:
         options = {**playing.conditions(), **rules.keywords(), "progress": advance}
         forecast = engine.season(results, model, repeats.n, playing.seed, repeats.threads, **options)  # type: ignore[arg-type]

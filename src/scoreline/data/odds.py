@@ -28,6 +28,7 @@ def read_odds(source: Source, odds_format: str | None = None) -> pd.DataFrame:
     known by their spelling, and plain numbers are decimal unless `odds_format` says ``"net"``. The format used is in
     ``.attrs["odds_format"]``.
     """
+    odds_format = odds_format and str(odds_format).lower()
     if odds_format is not None and odds_format not in ODDS_FORMATS:
         raise unknown("odds format", str(odds_format), ODDS_FORMATS)
     table = read_table(source, _ODDS)

@@ -1,0 +1,119 @@
+"""Inverse simulation: moving teams until they win a tournament as often as they should."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from scoreline.data.tables import listing
+from scoreline.data.teams import Roster
+from scoreline.engine.forecast import Forecast
+from scoreline.engine.known import Scenario
+from scoreline.engine.run import Runs
+from scoreline.engine.strengths import Strengths
+from scoreline.errors import ScorelineError, ScorelineWarning
+from scoreline.market.book import Consensus
+from scoreline.models.scores import Floats
+
+RUNS = 1_000_000
+TOLERANCE = 0.001  # in any team's chance of the title
+_ROUGH_RUNS = (2**14, 2**17)  # most of the way is gone on fewer runs
+_MOST_ROUNDS = 30
+_WIDEST_SHIFT = 15
+_NEGLIGIBLE = 0.01
+
+_probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Matched:
+    """The evidence beside a model that was matched to odds. Its `table` has ``target`` and ``simulated``."""
+
+    consensus: Consensus
+    table: pd.DataFrame
+    forecast: Forecast  # the last simulation
+
+    @property
+    def mismatch(self) -> float:
+        """The largest gap between a simulated title chance and its target."""
+        return float((self.table["simulated"] - self.table["target"]).abs().max())
+
+    @property
+    def summary(self) -> str:
+        return f"{self.consensus.summary}; matched to {100 * self.mismatch:.2f} points"
+
+
+def title_chances(forecast: Forecast) -> Floats:
+    """Return the chances to be champion, in the tournament's order of teams."""
+    return forecast.stages["champion"].loc[list(forecast.tournament.teams)].to_numpy()
+
+
+def market_chances(book: Consensus, even: Scenario, runs: Runs) -> Floats:
+    """Return the consensus for the tournament's teams, adding up to 1 among those that can still win it.
+
+    Those are found by playing on with `even` teams.
+    """
+    rules = even.tournament
+    if len(rules.outcomes.get("champion", ())) != 1:
+        raise ScorelineError(f"{rules.name} has no champion, so odds on its title say nothing")
+    alive = title_chances(Forecast(even, replace(runs, n=_ROUGH_RUNS[-1]))) > 0
+    if alive.sum() < 2:
+        raise ScorelineError(f"{rules.teams[alive.argmax()]} has already won {rules.name} in these results")
+    quoted = Roster(book.table.index)
+    rows = {team: quoted.find(team) for team, can_win in zip(rules.teams, alive, strict=True) if can_win}
+    others = book.table["probability"].drop([quoted.names[row] for row in rows.values() if row is not None])
+    if missing := [team for team, row in rows.items() if row is None]:
+        hint = f"; it has {listing(list(others.index), 4)}, which {rules.name} does not" * bool(len(others))
+        raise ScorelineError(f"{book.name} has no odds on {listing(missing)}{hint * (not even.known.played)}")
+    if len(others):
+        problem = (
+            f"{book.name} gives {others.sum():.1%} to {listing(list(others.index), 4)}, who cannot win {rules.name}"
+        )
+        if others.sum() > _NEGLIGIBLE:
+            raise ScorelineError(problem + "; the odds must be as new as the results" * bool(even.known.played))
+        warnings.warn(f"{problem}; the others share that", ScorelineWarning, stacklevel=3)
+    chances = np.zeros(len(alive))
+    chances[alive] = book.table["probability"].to_numpy()[list(rows.values())]  # type: ignore[index]
+    shares: Floats = chances / chances.sum()
+    return shares
+
+
+def invert(
+    scenario: Scenario, strengths_at: Callable[[Floats], Strengths], target: Floats, runs: Runs
+) -> tuple[Floats, Forecast]:
+    """Return each team's shift that makes the title chances those of `target`, and the forecast that shows it.
+
+    Every round plays the same random numbers. A title chance is close to a normal probability of the team's
+    strength, so one gain turns all the errors in probits into steps; the secant of the last step corrects it.
+    """
+    alive, shifts, gain = target > 0, np.zeros(len(target)), 0.25
+    for n in (*_ROUGH_RUNS, runs.n):
+        goal = _probit(target.clip(0.5 / n, 1 - 0.5 / n))
+        weight = np.exp(-(goal**2) / 2) * alive
+        noise = np.sqrt((target * (1 - target) + 2 / n) / n)
+        step = before = np.zeros(len(target))
+        for _ in range(_MOST_ROUNDS):
+            forecast = Forecast(scenario._replace(strengths=strengths_at(shifts)), replace(runs, n=n))
+            chances = title_chances(forecast)
+            gap = np.abs(chances - target)
+            if n == runs.n and (gap < np.minimum(4 * noise, TOLERANCE / 2)).all():
+                return shifts, forecast
+            error = (goal - _probit(chances.clip(0.5 / n, 1 - 0.5 / n))) * alive
+            step = step - np.average(step, weights=weight)  # moving all teams alike changes nothing
+            if (effect := weight @ (step * (before - error))) > 0 and np.any(gap > 4 * noise):
+                gain = float(np.clip(weight @ step**2 / effect, gain / 3, min(3 * gain, 3)))
+            step, before = gain * error.clip(-1, 1), error
+            shifts = ((shifts + step - (shifts + step)[alive].mean()) * alive).clip(-_WIDEST_SHIFT, _WIDEST_SHIFT)
+            if n < runs.n and (gap < 4 * noise).all():
+                break
+        else:
+            if gap.max() > 10 * TOLERANCE:
+                break
+    worst = gap.argmax()
+    raise ScorelineError(
+        f"the inverse simulation of {scenario.tournament.name} did not converge: it gives "
+        f"{scenario.tournament.teams[worst]} {chances[worst]:.2%} where {target[worst]:.2%} is wanted"
+    )
