@@ -1,37 +1,55 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMPILED := pyproject.toml setup.py $(shell find src -name '*.pyx' -o -name '*.pxi')
+SANITIZE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: demo test lint benchmark ratings clean
+.PHONY: demo test lint sanitize performance ratings clean
 
-demo: .venv/.installed
+demo: .venv/installed
 	$(BIN)/scoreline simulate world-cup-2026
 
-test: .venv/.test
+test: .venv/installed-test
 	$(BIN)/pytest -q
 
-lint: .venv/.lint
+lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/cython-lint src
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-benchmark: .venv/.test
-	$(BIN)/pytest -q benchmarks
+# Needs gcc on Linux. It builds a copy, so that no instrumented file is left among the usual ones.
+sanitize: .venv/installed-test
+	rm -rf build/sanitize && mkdir -p build/sanitize/source
+	tar -c --exclude '*.so' data src LICENSE README.md pyproject.toml setup.py | tar -x -C build/sanitize/source
+	CC=gcc CFLAGS="$(SANITIZE)" LDFLAGS="$(SANITIZE)" \
+		$(BIN)/pip install -q --no-deps --target build/sanitize/site build/sanitize/source
+	PYTHONPATH=build/sanitize/site ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+		$(BIN)/pytest -q --capture=sys -m sanitize
 
-ratings: .venv/.installed
+performance: .venv/installed-dev
+	$(BIN)/pytest -q benchmarks --page docs/performance.md
+
+ratings: .venv/installed
 	$(if $(RESULTS),,$(error name a file of results: make ratings RESULTS=results.csv))
 	$(BIN)/python data/refit.py "$(RESULTS)"
 
 clean:
-	rm -rf .venv build dist src/*.egg-info
+	rm -rf .venv build dist *.egg-info src/*.egg-info
 	find src -name '*.so' -delete
 
-.venv/.installed: $(COMPILED)
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+.venv/installed: $(COMPILED) | $(BIN)/pip
 	$(BIN)/pip install -q -e .
 	touch $@
 
-.venv/.%: .venv/.installed
-	$(BIN)/pip install -q -e '.[$*]'
-	touch $@
+.venv/installed-test: $(COMPILED) | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[test]'
+	touch .venv/installed $@
+
+.venv/installed-dev: $(COMPILED) | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[dev]'
+	touch .venv/installed .venv/installed-test $@

@@ -154,9 +154,7 @@ def tournaments(results, data):
 
 
 def page(data):
-    match = ["date", "home_team", "away_team"]
-    winners = sl.read_fixtures(data / "international" / "shootouts.csv")[[*match, "winner"]].drop_duplicates(match)
-    results = sl.read_results(data / "international" / "results.csv").merge(winners, on=match, how="left")
+    results = sl.read_results([data / "international" / name for name in ("results.csv", "shootouts.csv")])
     rivals = {
         "penaltyblog": data / "forecasts" / "matches-penaltyblog.csv",
         "bookmakers": data / "odds" / "match-odds.csv",

@@ -1,7 +1,9 @@
 """What the package raises and warns with."""
 
+import operator
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class ScorelineError(ValueError):
@@ -24,3 +26,14 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> ScorelineError:
     elif 0 < len(spellings) <= 20:
         message += f"; choose from {', '.join(spellings.values())}"
     return ScorelineError(message)
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    """Check an argument. 1e6 is as good as 1000000."""
+    try:
+        number = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
+    except TypeError:
+        number = least - 1
+    if isinstance(value, bool) or not least <= number <= most:
+        raise ScorelineError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return number

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scoreline.data.matches import FIXTURES
-from scoreline.data.results import read_fixtures, read_results
+from scoreline.data.results import read_results
 from scoreline.data.text import Content
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.files import write_file
@@ -19,7 +18,6 @@ from scoreline.files import write_file
 DEFAULT_URL = "https://raw.githubusercontent.com/martj42/international_results/master"
 _DAY = 24 * 3600
 _TIMEOUT = 20  # seconds of silence
-_MATCH = ["date", *FIXTURES.required]
 
 
 def international_results(*, refresh: bool = False) -> pd.DataFrame:
@@ -58,12 +56,10 @@ def international_results(*, refresh: bool = False) -> pd.DataFrame:
 
 def _download(url: str) -> pd.DataFrame:
     with warnings.catch_warnings(action="ignore", category=ScorelineWarning):  # not the user's to mend
-        results = read_results(_fetch(f"{url}/results.csv"))
-    shootouts = read_fixtures(_fetch(f"{url}/shootouts.csv"))
-    if results["home_score"].isna().all() or not {"date", "winner"} <= set(shootouts):
+        results = read_results([_fetch(f"{url}/results.csv"), _fetch(f"{url}/shootouts.csv")])
+    if results["home_score"].isna().all() or "winner" not in results:
         raise ScorelineError(f"the files at {url} hold no results, or no winners of shoot-outs")
-    winners = shootouts[[*_MATCH, "winner"]].drop_duplicates(_MATCH)
-    return results.drop(columns="winner", errors="ignore").merge(winners, on=_MATCH, how="left")
+    return results
 
 
 def _fetch(url: str) -> Content:

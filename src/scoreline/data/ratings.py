@@ -7,9 +7,9 @@ from scoreline.data.tables import Layout, Source, Table, read_table
 from scoreline.data.teams import fold, usual_name
 from scoreline.errors import ScorelineError
 
-_RATINGS = Layout("ratings", ("team",), ("attack", "defense", "rating"))
+_RATINGS = Layout("ratings", ("team",), ("attack", "defense", "base", "rating"))
 # Wide enough for any scale, and narrow enough to tell 1,250 of attack from 1,250 of Elo.
-_RANGES = {"attack": (-100, 100), "defense": (-100, 100), "rating": (10, 10_000)}
+_RANGES = {"attack": (-100, 100), "defense": (-100, 100), "base": (-100, 100), "rating": (10, 10_000)}
 _SUMMARIES = {"total", "totals", "sum", "average", "mean", "overround"}
 
 
@@ -21,9 +21,12 @@ def read_rating_table(source: Source) -> pd.DataFrame:
         headings = ", ".join([*table.headings.values(), *table.unused])
         raise ScorelineError(f"{table.name} needs columns attack and defense, or rating; it has {headings}")
     teams = team_names(table)
+    roles += ["base"] * ("base" in table and "attack" in roles)
     ratings = {role: table.numbers(role, *_RANGES[role]) for role in roles}
     for role, values in ratings.items():
         table.refuse_cells(role, np.isnan(values), str)
+    if "base" in ratings:  # as `fit` writes it
+        ratings["attack"] = ratings["attack"] + ratings.pop("base")
     return pd.DataFrame(ratings, index=pd.Index(teams, name="team"))
 
 

@@ -67,6 +67,8 @@ def load_results(source: Sources, date_format: str | None, columns: Columns, ali
     several = isinstance(source, Iterable) and not isinstance(source, str | bytes | IOBase | Content | pd.DataFrame)
     tables = _tables(list(source) if several else [source], RESULTS, columns)  # type: ignore[arg-type, list-item]
     rename = _renamer(aliases)
+    shootouts = [table for table in tables if _lists_shootouts(table)] if not all(map(_lists_shootouts, tables)) else []
+    tables = [table for table in tables if not any(table is other for other in shootouts)]
     parts = [read_matches(table, date_format, rename) for table in tables]
     for table, part in zip(tables, parts, strict=True):
         if not has_venues(table, part.teams):
@@ -78,7 +80,24 @@ def load_results(source: Sources, date_format: str | None, columns: Columns, ali
         places = ", ".join(f"{tables[file].name}, row {row}" for file, row in zip(files, rows, strict=True))
         count = f"{dropped.size:,} repeated match{'es' * (dropped.size > 1)}"
         _tell(f"{count} counted once: {places}{', ...' * (dropped.size > 3)}")
+    for table in shootouts:
+        matches = _with_winners(matches, read_matches(table, date_format, rename, fixtures=True))
     return Results(matches, tables, rename, dropped.size)
+
+
+def _lists_shootouts(table: Table) -> bool:
+    return "winner" in table and not any(role in table for role in ("score", "home_score", "away_score"))
+
+
+def _with_winners(matches: Matches, shootouts: Matches) -> Matches:
+    """Give each shoot-out's winner to the match of that day between those teams."""
+    codes = [matches.teams.find(name) for name in shootouts.teams.names]
+    listed = zip(shootouts.day, shootouts.home, shootouts.away, shootouts.winner, strict=True)
+    winners = {(day, frozenset((codes[home], codes[away]))): codes[won] for day, home, away, won in listed if won >= 0}
+    winner = matches.winner.copy()
+    for k in np.flatnonzero(np.isin(matches.day, shootouts.day)):
+        winner[k] = winners.get((matches.day[k], frozenset((matches.home[k], matches.away[k]))), winner[k])
+    return replace(matches, winner=winner)
 
 
 def _tell(note: str) -> None:

@@ -20,7 +20,6 @@ from scoreline.data.scores import is_not_played
 from scoreline.data.sheets import Delimited, Sheet, open_sheets
 from scoreline.data.teams import fold
 from scoreline.data.text import Content, read_content
-from scoreline.data.text import read_text as read_text
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
 from scoreline.files import FilePath, bundled
 

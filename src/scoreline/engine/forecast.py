@@ -16,6 +16,7 @@ from scoreline.engine.prospects import Prospects
 from scoreline.engine.run import Runs, Tallies, play_chunk
 from scoreline.errors import ScorelineError, unknown
 from scoreline.models.scores import fair_odds
+from scoreline.wording import notebook_table, percent, unless_settled
 
 ERROR_BATCHES = 200
 
@@ -56,7 +57,7 @@ class Forecast:
     def __init__(self, scenario: Scenario, runs: Runs, *, detail: bool = False) -> None:
         self.tournament, self.known = scenario.tournament, scenario.known
         self.n, self.seed = runs.n, runs.seed
-        self._scenario, self._runs = scenario, runs
+        self.scenario, self._runs = scenario, runs
         self._counts = self._count(detail=detail)
 
     def __repr__(self) -> str:
@@ -91,6 +92,7 @@ class Forecast:
         positions = _position_columns(max(len(group.places) for group in self.tournament.groups))
         several = len({group.stage for group in self.tournament.groups}) > 1
         expected = ["expected_points", "expected_goals_for", "expected_goals_against"]
+        expected = expected if self.scenario.strengths.abilities is None else expected[:1]
         columns = ["group", *positions, *expected, *["stage"] * several]
         return pd.concat(tables).fillna(dict.fromkeys(positions, 0.0))[columns]
 
@@ -138,6 +140,7 @@ class Forecast:
 
         `share` is the fraction of those matches that end so, and `matches` how many do in an average tournament.
         """
+        self.scenario.strengths.require_goals()
         stages = dict.fromkeys(contest.stage for contest in self.tournament.contests)
         counted = [self._detail["scores", stage] for stage in stages if ("scores", stage) in self._detail]
         grid = sum(counted, np.zeros((SCORES, SCORES), int))
@@ -150,6 +153,7 @@ class Forecast:
     @cached_property
     def endings(self) -> pd.DataFrame:
         """By knockout round: the share of ties still to play that go to extra time, and to penalties."""
+        self.scenario.strengths.require_goals()
         lines = []
         for tie in self.tournament.ties:
             if ("endings", tie) in self._detail:
@@ -175,7 +179,7 @@ class Forecast:
     @cached_property
     def changes(self) -> pd.DataFrame:
         """How far the what-ifs move each chance in the table of stages, against the same runs without them."""
-        plain = Forecast(self._scenario._replace(known=replace(self.known, assumed={})), self._runs).stages
+        plain = Forecast(self.scenario._replace(known=replace(self.known, assumed={})), self._runs).stages
         return (self.stages.drop(columns="group") - plain.drop(columns="group")).loc[self.stages.index]
 
     @cached_property
@@ -198,6 +202,16 @@ class Forecast:
             settled[line, column] = is_sure if chances[line, column] else not self.prospects.may_reach(team, slots)
         return pd.DataFrame(settled, table.index, columns)
 
+    def shown(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Return `stages` or `positions` for display, with exactly 0 and 1 only where that is settled."""
+        settled, table = self.settled(table), table.copy()
+        table[settled.columns] = unless_settled(table[settled.columns], settled)
+        return table
+
+    def _repr_html_(self) -> str:
+        caption = f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}"
+        return notebook_table(caption, self.shown(self.stages), dict.fromkeys(self.tournament.milestones, percent))
+
     @cached_property
     def _teams(self) -> "pd.Index[str]":
         return pd.Index(self.tournament.teams, name="team")
@@ -214,7 +228,7 @@ class Forecast:
         return self._counts if self._counts.planner.detail else self._count(detail=True)
 
     def _count(self, *, detail: bool) -> Counts:
-        planner = Planner(*self._scenario, detail=detail)
+        planner = Planner(*self.scenario, detail=detail)
         return Counts(planner, self._runs.play(planner.plan.for_runs(self.n)))
 
     def _order(self, reached: Tallies) -> NDArray[np.intp]:

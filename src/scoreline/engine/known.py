@@ -1,5 +1,6 @@
 """What is not left to chance: results that were played, and what-ifs."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoreline.engine.strengths import Strengths
-from scoreline.tournament.rules import Contest, Fixture, Tie, Tournament
+from scoreline.tournament.rules import Contest, Fixture, Group, Tie, Tournament
 
 
 class Score(NamedTuple):
@@ -36,6 +37,15 @@ class Known:
 
     def is_over(self, contest: Contest) -> bool:
         return all(fixture in self.played for fixture in contest.fixtures)
+
+    def standing(self, group: Group) -> tuple[Counter[str], Counter[str]]:
+        """Return each team's matches played in a group so far, and its points."""
+        played, points = Counter[str](), Counter(group.starting_points)
+        for home, away, ((home_goals, away_goals, _),) in filter(None, map(self.played.get, group.fixtures)):
+            for team, margin in ((home, home_goals - away_goals), (away, away_goals - home_goals)):
+                played[team] += 1
+                points[team] += group.win if margin > 0 else group.draw * (margin == 0)
+        return played, points
 
 
 class Scenario(NamedTuple):

@@ -2,7 +2,7 @@
 
 import dataclasses
 from concurrent.futures import Executor
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,14 @@ from scoreline.data.teams import Roster
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.known import Scenario
 from scoreline.engine.prospects import Prospects
-from scoreline.engine.run import Progress, Runs
+from scoreline.engine.run import Runs
 from scoreline.engine.scenario import Conditions, set_up
-from scoreline.engine.what_if import WhatIf, assume_in, score_chances
+from scoreline.engine.what_if import Goals, WhatIf, assume_in, score_chances
 from scoreline.errors import ScorelineError
 from scoreline.files import FilePath
 from scoreline.models.base import FittedModel
 from scoreline.tournament.rules import Best, Contest, Fixture, Tournament
+from scoreline.workers import Progress
 
 WIDEST_MARGIN = 4
 _ADVANCE = "advance"
@@ -43,6 +44,7 @@ def needs(
     """
     runs = Runs.of(n, seed, threads, executor, progress)
     rules, strengths, known = set_up(tournament, model, conditions)
+    strengths.require_goals()
     team = rules.teams[Roster(rules.teams).index(team)]
     fixture, home, away = _next_match(team, rules, Prospects(rules, known))
     opponent = away if team == home else home
@@ -73,8 +75,8 @@ def needs(
 def _by_margin(team: str, opponent: str, margin: int) -> WhatIf:
     text = f"{'win' if margin > 0 else 'lose'} by {abs(margin)}" + " or more" * (abs(margin) == WIDEST_MARGIN)
 
-    def allows(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        return np.equal(np.clip(ours - theirs, -WIDEST_MARGIN, WIDEST_MARGIN), margin)
+    def allows(ours: Goals, theirs: Goals) -> Any:
+        return np.clip(ours - theirs, -WIDEST_MARGIN, WIDEST_MARGIN) == margin
 
     return WhatIf(team, opponent, allows, text if margin else "draw")
 

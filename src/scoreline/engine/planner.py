@@ -80,7 +80,9 @@ class Planner:
             op = Op.PLAY_PAIRING if self.strengths.abilities is None else Op.PLAY_DECIDER
             contest = self.tournament.fixtures[fixture]
             margin_only = isinstance(contest, Tie) and contest.away_goals == "never" and not (self.detail or given)
-            program.add(op, (), **match, rule=margin_only, target=program.tally(meetings, self.team_count, self.team_count))
+            program.add(
+                op, (), **match, rule=margin_only, target=program.tally(meetings, self.team_count, self.team_count)
+            )
         for one, other, scores in given:
             chances = np.cumsum([score.chance for score in scores])
             limits = np.round(chances / chances[-1] * (2**31 - 1)).astype(int)
@@ -123,8 +125,10 @@ class Planner:
             program.add(Op.SEAT, table.view(np.int32).tolist(), count=some.shape[1], **fields)
 
     def _tie_breaks(self, contest: Group | Best) -> tuple[str, ...]:
-        """A model without draws has no goals either, so only points mean anything."""
-        return contest.tie_breaks if self.strengths.abilities is None else ("points",)
+        """A model without draws has no goals either, so only points count until there are real scores."""
+        groups = contest.groups if isinstance(contest, Best) else (contest,)
+        begun = any(fixture in self.known.played for group in groups for fixture in group.fixtures)
+        return contest.tie_breaks if self.strengths.abilities is None or begun else ("points",)
 
     def _add_lots(self, contest: Group | Best) -> int:
         size = len(contest.members)

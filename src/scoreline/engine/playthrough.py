@@ -1,17 +1,17 @@
 """Simulated tournaments match by match."""
 
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from scoreline.engine.kernel import Ending
 from scoreline.engine.known import Scenario
-from scoreline.engine.run import choose_seed, whole_number
+from scoreline.engine.run import choose_seed
 from scoreline.engine.sample import Sample
 from scoreline.engine.scenario import Conditions, set_up
+from scoreline.errors import whole_number
 from scoreline.files import FilePath
 from scoreline.models.base import FittedModel
 from scoreline.tournament.rules import Best, Group, Tie, Tournament
@@ -42,10 +42,11 @@ def play(
 ) -> Playthrough:
     """Play a tournament once, and keep every score and table. The arguments are those of `simulate`."""
     seed, scenario = choose_seed(seed), set_up(tournament, model, conditions)
+    scenario.strengths.require_goals()
     sample, rules = Sample(*scenario, seed, 1), scenario.tournament
 
     def team(slot: str) -> str:
-        return rules.teams[sample.teams(slot)[0]]
+        return rules.teams[int(sample.teams(slot)[0])]
 
     def goes_on(slot: str) -> bool:
         contest = rules.next_contests.get(slot)
@@ -77,6 +78,7 @@ def scorelines(
     of its last leg; `winner` is empty on other rows. The seed is kept in ``attrs["seed"]``.
     """
     seed, scenario = choose_seed(seed), set_up(tournament, model, conditions)
+    scenario.strengths.require_goals()
     n = whole_number("n", n, 1, MOST_SCORELINES // len(scenario.tournament.fixtures))
     matches = _matches(scenario, Sample(*scenario, seed, n))
     matches.attrs["seed"] = seed
@@ -96,11 +98,11 @@ def _matches(scenario: Scenario, sample: Sample) -> pd.DataFrame:
             extra_time[:, k] = (ending != Ending.NINETY_MINUTES) & (contest.extra_time != "none")
             penalties[:, k] = ending == Ending.PENALTIES
 
-    def each_run(values: ArrayLike) -> pd.Categorical:
+    def each_run(values: list[Any]) -> Any:
         codes, names = pd.factorize(np.array(values, object))
         return pd.Categorical.from_codes(np.tile(codes.astype(np.int16), sample.n), pd.Index(names))
 
-    def named(teams: np.ndarray) -> pd.Categorical:
+    def named(teams: np.ndarray) -> Any:
         return pd.Categorical.from_codes(teams.ravel(), pd.Index(rules.teams))
 
     contests = list(rules.fixtures.values())

@@ -4,16 +4,13 @@ Runs are cut into chunks of a fixed size. A chunk's random numbers depend on the
 counts are whole numbers, so the sum is the same however the chunks are shared out.
 """
 
-import operator
-import os
 import secrets
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import nullcontext
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,24 +18,12 @@ from numpy.typing import NDArray
 from scoreline.engine import kernel
 from scoreline.engine.kernel import Size
 from scoreline.engine.program import Plan
-from scoreline.errors import ScorelineError
+from scoreline.errors import whole_number
+from scoreline.workers import Progress, thread_count, workers
 
 MOST_RUNS = 10**12
-MOST_THREADS = 1024
 
-Progress = Callable[[int, int], None]
 Tallies = NDArray[np.int64]
-
-
-def whole_number(name: str, value: Any, least: int, most: int) -> int:
-    """Check an argument. 1e6 is as good as 1000000."""
-    try:
-        number = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
-    except TypeError:
-        number = least - 1
-    if isinstance(value, bool) or not least <= number <= most:
-        raise ScorelineError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
-    return number
 
 
 def choose_seed(seed: int | None) -> int:
@@ -78,7 +63,7 @@ class Runs:
 
     n: int
     seed: int
-    threads: int = 1
+    threads: int | None = None
     executor: Executor | None = None
     progress: Progress | None = None
 
@@ -87,9 +72,6 @@ class Runs:
         cls, n: int, seed: int | None, threads: int | None, executor: Executor | None, progress: Progress | None
     ) -> Self:
         """Check a user's arguments, and fill in those left out."""
-        if threads is None:
-            threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        threads = whole_number("threads", threads, 1, MOST_THREADS)
         return cls(whole_number("n", n, 1, MOST_RUNS), choose_seed(seed), threads, executor, progress)
 
     def part(self, number: int, parts: int) -> Self:
@@ -100,13 +82,13 @@ class Runs:
     def play(self, plan: Plan) -> Tallies:
         """Return the tallies of all the runs."""
         # Tasks are short, so that Ctrl-C is heard at once; but a task for another machine must be worth its journey.
-        at_once, most_chunks = (256, 256) if self.executor else (4 * self.threads, 4)
+        at_once, most_chunks = (256, 256) if self.executor else (4 * thread_count(self.threads), 4)
         size = plan.chunk * int(Size.LANES)
         task = size * min(max(self.n // (size * at_once), 1), most_chunks)
         tallies = np.zeros(plan.tally_size, np.int64)
         pending: deque[Future[Tallies]] = deque()
         starts = iter(range(0, self.n, task))
-        with nullcontext(self.executor) if self.executor else ThreadPoolExecutor(self.threads) as pool:
+        with workers(self.executor, self.threads) as pool:
             try:
                 for done in range(task, self.n + task, task):
                     for start in islice(starts, at_once - len(pending)):

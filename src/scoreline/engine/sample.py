@@ -41,7 +41,7 @@ class Sample:
         return cls(tournament, Strengths.even(tournament), known, seed=0, n=4096)
 
     def teams(self, slot: str) -> Lanes:
-        return self._rows(self._planner.slots[slot], 1)[0]  # type: ignore[no-any-return]
+        return self._rows(self._planner.slots[slot], 1).ravel()
 
     def goals(self, fixture: Fixture) -> Lanes:
         return self._rows(self._planner.goals[fixture], 2)
@@ -50,7 +50,7 @@ class Sample:
         return self._rows(self._planner.ranks[contest], len(contest.members))
 
     def endings(self, tie: Tie) -> Lanes:
-        return self._rows(self._planner.endings[tie], 1)[0]  # type: ignore[no-any-return]
+        return self._rows(self._planner.endings[tie], 1).ravel()
 
     def first_table(self, group: Group) -> dict[str, NDArray[np.int64]]:
         """Return the points, goal difference and goals of the group's members in the first tournament."""

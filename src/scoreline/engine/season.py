@@ -1,7 +1,6 @@
 """Forecasting the rest of a league season."""
 
 import datetime
-from collections import Counter
 from concurrent.futures import Executor
 from functools import cached_property
 from typing import Any
@@ -9,11 +8,12 @@ from typing import Any
 import pandas as pd
 
 from scoreline.engine.forecast import Forecast
-from scoreline.engine.run import Progress, Runs
+from scoreline.engine.run import Runs
 from scoreline.engine.scenario import Conditions, set_up
 from scoreline.models.base import FittedModel
 from scoreline.models.poisson import Poisson
 from scoreline.tournament.league import League, find_season
+from scoreline.workers import Progress
 
 
 class SeasonForecast(Forecast):
@@ -25,11 +25,7 @@ class SeasonForecast(Forecast):
     def table(self) -> pd.DataFrame:
         """Matches played and points so far, expected points, and the chance of each outcome and position."""
         (league,) = self.tournament.groups
-        played, points = Counter[str](), Counter(league.starting_points)
-        for home, away, ((home_goals, away_goals, _),) in self.known.played.values():
-            for team, margin in ((home, home_goals - away_goals), (away, away_goals - home_goals)):
-                played[team] += 1
-                points[team] += league.win if margin > 0 else league.draw * (margin == 0)
+        played, points = self.known.standing(league)
         teams = self.positions.index
         table = pd.DataFrame({"played": [played[t] for t in teams], "points": [points[t] for t in teams]}, teams)
         chances = [self.stages.drop(columns="group"), self.positions.filter(like="position_")]

@@ -8,7 +8,7 @@ import pandas as pd
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.known import Scenario
 from scoreline.engine.played import lock_in, open_shoot_outs, results_of
-from scoreline.engine.run import Progress, Runs
+from scoreline.engine.run import Runs
 from scoreline.engine.scenario import Conditions, set_up
 from scoreline.engine.strengths import Strengths
 from scoreline.errors import ScorelineError
@@ -16,6 +16,7 @@ from scoreline.files import FilePath
 from scoreline.models.base import FittedModel
 from scoreline.tournament.catalogue import read_tournament
 from scoreline.tournament.rules import Tournament
+from scoreline.workers import Progress
 
 
 def simulate(

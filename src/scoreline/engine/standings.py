@@ -44,17 +44,24 @@ class Standings:
         """Rank the group by these steps, and then by the column that `lots` draws."""
         program, ranks, size = self.program, self.ranks, self.size
         program.add(Op.FILL, target=ranks, size=size, start=0)
-        if self.group.restart:
-            steps = [step for step in tie_breaks if step != REPEAT]
-            split(program, ranks, size, [self.column(steps[0])])
-            overall = {step: self.column(step) for step in steps if not step.startswith(HEAD_TO_HEAD)}
-            again = len(program.steps)
-            for step in steps[1:]:
-                split(program, ranks, size, [overall[step]] if step in overall else self._mini_table([step]))
-                program.add(Op.REPEAT, ranks=ranks, size=size, target=again)
-            split(program, ranks, size, [lots()])
-            return
+        waiting = self._with_restarts(tie_breaks) if self.group.restart else self._straight_through(tie_breaks)
+        split(program, ranks, size, [*waiting, lots()])
 
+    def _with_restarts(self, tie_breaks: Sequence[str]) -> list[int]:
+        """Go back to the top after each split. A step is then reached only when no earlier one splits anyone."""
+        program, ranks, size = self.program, self.ranks, self.size
+        points, *steps = (step for step in tie_breaks if step != REPEAT)
+        split(program, ranks, size, [self.column(points)])
+        overall = {step: self.column(step) for step in steps if not step.startswith(HEAD_TO_HEAD)}
+        again = len(program.steps)
+        for step in steps:
+            split(program, ranks, size, [overall[step]] if step in overall else self._mini_table([step]))
+            program.add(Op.REPEAT, ranks=ranks, size=size, target=again)
+        return []
+
+    def _straight_through(self, tie_breaks: Sequence[str]) -> list[int]:
+        """Columns wait until a mini-table needs the ranks, to share a pass. Return those still waiting."""
+        program, ranks, size = self.program, self.ranks, self.size
         waiting: list[int] = []
         mini_table: list[str] = []
         for (head_to_head, repeat), steps in groupby(tie_breaks, lambda s: (s.startswith(HEAD_TO_HEAD), s == REPEAT)):
@@ -69,7 +76,7 @@ class Standings:
                 split(program, ranks, size, waiting)
                 program.add(Op.REPEAT, ranks=ranks, size=size, target=again)
                 waiting = []
-        split(program, ranks, size, [*waiting, lots()])
+        return waiting
 
     def _one_repeat_is_enough(self, mini_table: list[str]) -> bool:
         """In a single round robin of four, the usual mini-table never splits anyone the third time."""

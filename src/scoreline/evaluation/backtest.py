@@ -11,7 +11,6 @@ import pandas as pd
 
 from scoreline.data.matches import Matches, from_day, to_day
 from scoreline.data.tables import Source
-from scoreline.engine.run import Progress
 from scoreline.errors import ScorelineError, unknown
 from scoreline.evaluation import holdout, metrics
 from scoreline.evaluation.metrics import OUTCOMES
@@ -20,6 +19,7 @@ from scoreline.models.base import NEWCOMER, Day, Model
 from scoreline.models.history import History
 from scoreline.models.poisson import Poisson
 from scoreline.models.scores import Floats, Scores
+from scoreline.workers import Progress
 
 BASE_RATES = "base rates"
 _PERIODS = {"week": "W", "month": "M", "year": "Y"}
@@ -134,7 +134,7 @@ def backtest(
     periods = np.clip(bounds, first, last)
     tasks = np.array_split(periods, min(len(periods), _MOST_TASKS))
     parts: list[dict[str, dict[str, Floats]]] = []
-    with holdout.workers(executor, threads) as pool:
+    with workers(executor, threads) as pool:
         for done in pool.map(partial(_walk, models, matches), tasks):
             parts += done
             if progress:

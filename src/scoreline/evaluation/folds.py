@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from scoreline.data.matches import Matches
-from scoreline.engine.run import whole_number
-from scoreline.errors import ScorelineError, unknown
+from scoreline.errors import ScorelineError, unknown, whole_number
 from scoreline.evaluation import holdout
 from scoreline.evaluation.metrics import outcome_of, surprise
 from scoreline.models.base import FittedModel, Model

@@ -1,16 +1,10 @@
 """What backtests and cross-validation share: forecasting matches that a fit has not seen, on many cores."""
 
-import os
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
-
 import numpy as np
 import pandas as pd
 
 from scoreline.data.matches import Matches, validate
 from scoreline.data.teams import Roster
-from scoreline.engine.run import MOST_THREADS, whole_number
 from scoreline.errors import ScorelineError
 from scoreline.models.base import NEWCOMER, FittedModel
 from scoreline.models.history import YEAR
@@ -50,16 +44,3 @@ def sides(known: Roster, matches: Matches) -> Integers:
 def forecast(model: FittedModel, teams: Integers, matches: Matches) -> Scores:
     """Forecast matches, given their `sides`."""
     return Scores(*model.goal_rates(teams[0], teams[1], 1.0 - matches.neutral), model.shared)
-
-
-@contextmanager
-def workers(executor: Executor | None, threads: int | None) -> Iterator[Executor]:
-    """Yield the user's executor, or else threads: by default, one for each core."""
-    if executor is None:
-        count = os.cpu_count() if threads is None else whole_number("threads", threads, 1, MOST_THREADS)
-        with ThreadPoolExecutor(count) as pool:
-            yield pool
-    elif threads is None:
-        yield executor
-    else:
-        raise ScorelineError("give threads or an executor, not both")

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from scoreline.data.matches import from_day, to_day
-from scoreline.engine.run import Progress
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.evaluation import holdout
 from scoreline.evaluation.folds import Fold, make_folds
@@ -21,6 +20,7 @@ from scoreline.models.base import Day, FittedModel, Model, Range
 from scoreline.models.poisson import Poisson
 from scoreline.models.scores import Floats
 from scoreline.models.storage import write_constants
+from scoreline.workers import Progress
 
 _CURVE_POINTS = 7
 _NUDGE = 1e-5  # for slopes, as a share of a constant's range
@@ -84,7 +84,7 @@ def tune(
     model = model.settle(history)
     ranges = _chosen(model.ranges(history), only)
 
-    with holdout.workers(executor, threads) as pool:
+    with workers(executor, threads) as pool:
         search = _Search(model, ranges, parts, pool, progress)
         (before,) = search.losses([model])
         best, curves = search.run()

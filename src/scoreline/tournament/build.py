@@ -23,7 +23,7 @@ def build(file: TournamentFile) -> Tournament:
     _check_size(file)
     if file.start and file.end and file.end < file.start:
         raise ScorelineError(f"`end` ({file.end}) is before `start` ({file.start})")
-    names = [stage.name for stage in file.stage] + list(file.outcomes)
+    names = [stage.name for stage in file.stage] + list(file.outcomes or ["champion"])
     for name, count in Counter([*names, "team", "group"]).items():
         if count > (2 if name == "group" and _opens_with_group(file) else 1):
             raise ScorelineError(f"the name {name!r} is taken: each stage and outcome needs one of its own")
@@ -49,7 +49,7 @@ def build(file: TournamentFile) -> Tournament:
     _check_order(tournament)
     if len(tournament.teams) > MOST_TEAMS:
         raise ScorelineError(f"it has {len(tournament.teams)} teams, and the limit is {MOST_TEAMS}")
-    outcomes = outcomes if "champion" in names else _champion(tournament) | outcomes
+    outcomes = outcomes or _champion(tournament)
     return dataclasses.replace(tournament, outcomes=outcomes, home_shares=home_shares(tournament, file.home_advantage))
 
 

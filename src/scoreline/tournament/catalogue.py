@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from scoreline.data.text import read_text
 from scoreline.data.teams import fold
+from scoreline.data.text import read_text
 from scoreline.errors import ScorelineError, unknown
 from scoreline.files import FilePath, bundled
 from scoreline.tournament.build import build

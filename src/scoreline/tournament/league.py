@@ -3,13 +3,14 @@
 import datetime
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, permutations
 
 import numpy as np
 import pandas as pd
 
 from scoreline.data.matches import NO_DAY, Matches, from_day, to_day, validate
+from scoreline.data.review import islands
 from scoreline.data.tables import listing
 from scoreline.data.teams import Roster, fold
 from scoreline.errors import ScorelineError, unknown
@@ -72,6 +73,8 @@ def find_season(results: pd.DataFrame, league: League, as_of: datetime.date | st
     listed = Counter((names[home], names[away]) for home, away in zip(season.home, season.away, strict=True))
     fixtures = tuple(Fixture(*pair, HOME) for pair in [*(listed & wanted).elements(), *(wanted - listed).elements()])
     tournament = _tournament(league, _name(season), teams, fixtures, from_day(int(season.day[0])))
+    if history := _teams(matches.select(matches.played & (matches.day < day))):
+        tournament = replace(tournament, newcomers=tuple(names[code] for code in sorted(_teams(season) - history)))
     return Season(tournament, season.to_frame(), (wanted - listed).total())
 
 
@@ -121,11 +124,8 @@ def _check(season: Matches, previous: Matches | None, times: int) -> None:
             f"only {len(teams)} teams have a match in the season that began on {from_day(int(season.day[0]))}, "
             f"against {len(_teams(previous))} before: list the rest of the first round as fixtures"
         )
-    linked = {int(season.home[0])}
-    while (reach := _teams(season.select(np.isin(season.home, [*linked]) | np.isin(season.away, [*linked])))) > linked:
-        linked = reach
-    if linked < teams and len(season) >= 2 * len(teams):
-        one, other = names[min(linked)], names[min(teams - linked)]
+    if len(season) >= 2 * len(teams) and len(apart := islands(season)) > 1:
+        one, other = apart[0][0], apart[1][0]
         raise ScorelineError(f"no chain of matches links {one} to {other}: the results hold more than one league")
 
 

@@ -109,6 +109,7 @@ class Tournament:
     label: str | None = None
     start: datetime.date | None = None
     end: datetime.date | None = None
+    newcomers: tuple[str, ...] = ()  # teams that have no results yet, and so may have no ratings
 
     def __repr__(self) -> str:
         return f"<Tournament {self.name!r}: {len(self.teams)} teams, {len(self.fixtures)} matches>"

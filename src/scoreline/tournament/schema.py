@@ -57,13 +57,13 @@ class TournamentFile(Struct, forbid_unknown_fields=True):
     end: datetime.date | None = None
     host: Name | None = None
     home_advantage: dict[Name, dict[Name, Annotated[float, Meta(ge=0, le=2)]]] = {}
-    outcomes: dict[Name, list[Name]] = {}
+    outcomes: dict[Name, Annotated[list[Name], Meta(min_length=1)]] = {}
 
 
 def parse(text: str) -> TournamentFile:
     """Read TOML, and check each key and the kind of its value."""
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(text.replace("\u00a0", " "))  # a no-break space comes with pasted text
     except (ValueError, RecursionError) as error:
         raise ScorelineError(f"not valid TOML: {error}") from None
     version = document.get("version")
@@ -84,6 +84,7 @@ def parse(text: str) -> TournamentFile:
 def _in_plain_words(message: str, document: dict[str, Any]) -> str:
     """Turn msgspec's `$.stage[0].legs` into the stage's name and the key."""
     message = message.replace("Object contains unknown field", "unknown key").replace("$.", "")
+    message = re.sub(r"Expected `str` matching regex .* - at (`.*`)", r"\1 is empty", message)
     message = message.replace("Object missing required field", "missing key").replace(" | null", "")
 
     def name_stage(found: re.Match[str]) -> str:
@@ -93,4 +94,4 @@ def _in_plain_words(message: str, document: dict[str, Any]) -> str:
         )
         return f"`{found[2]}` of {name}" if found[2] else name
 
-    return re.sub(r"`stage\[(\d+)\]\.?([^`]*)`$", name_stage, message)
+    return re.sub(r"`stage\[(\d+)\]\.?([^`]*)`", name_stage, message)

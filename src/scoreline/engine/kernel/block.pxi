@@ -20,12 +20,12 @@ cdef extern from *:
     ctypedef uint64_t* Words
     ctypedef float* Floats
 
-# A column of a group table. A cup's totals fit in a byte, which doubles the lanes in a vector; a league's do not.
+# An entry of a group table, and a column of them. A cup's fit in a byte, which doubles the lanes in a vector.
 ctypedef fused Total:
     int8_t
     int16_t
 
-ctypedef fused Column:  # of those, to be written
+ctypedef fused Column:
     Narrow
     Wide
 

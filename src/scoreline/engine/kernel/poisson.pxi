@@ -100,7 +100,8 @@ cdef enum:
     MANY = 8  # and in a whole match
 
 
-cdef inline void count_terms(Shorts bits, float low_bits, Floats rates, int depth, int lanes, Bytes goals) noexcept nogil:
+cdef inline void count_terms(Shorts bits, float low_bits, Floats rates, int depth, int lanes,
+                             Bytes goals) noexcept nogil:
     """Count goals up to `depth`. What is left of the uniform is kept in units of e**-rate * rate**k."""
     cdef int lane, k
     cdef int32_t passed

@@ -1,0 +1,31 @@
+"""Where long work is done: on threads here, or on any executor of the user's."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from scoreline.errors import ScorelineError, whole_number
+
+MOST_THREADS = 1024
+
+Progress = Callable[[int, int], None]  # is told how much is done, and how much there is
+
+
+def thread_count(threads: int | None) -> int:
+    """Check a number of threads. The default is one for each core that this process may use."""
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return whole_number("threads", threads, 1, MOST_THREADS)
+
+
+@contextmanager
+def workers(executor: Executor | None, threads: int | None) -> Iterator[Executor]:
+    """Yield the user's executor, or else a pool of threads."""
+    if executor is None:
+        with ThreadPoolExecutor(thread_count(threads)) as pool:
+            yield pool
+    elif threads is None:
+        yield executor
+    else:
+        raise ScorelineError("give threads or an executor, not both")
