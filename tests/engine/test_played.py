@@ -1,0 +1,184 @@
+"""Resuming from results, and what-ifs."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from engine.cups import assert_near, cup, final, formats, league, ratings_for, results, scoring
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+import scoreline as sl
+
+CUP = cup(
+    {"name": "group", "groups": {"A": ["A", "B", "C"], "B": ["D", "E", "F"]}},
+    {"name": "semi_final", "ties": {"1": "1A v 2B", "2": "1B v 2A"}},
+    {"name": "third_place", "ties": {"3": "L1 v L2"}},
+    {"name": "final", "ties": {"4": "W1 v W2"}},
+    label="Cup",
+    start=pd.Timestamp("2030-01-01").date(),
+    end=pd.Timestamp("2030-01-31").date(),
+)
+GROUPS = "A 1-0 B; A 1-0 C; B 1-0 C; D 1-0 E; D 1-0 F; E 1-0 F"
+EVEN = scoring(**dict.fromkeys("ABCDEF", 1.2))
+N = 20_000
+
+
+def stages(played=None, tournament=CUP, model=EVEN, **keywords):
+    played = results(played) if isinstance(played, str) else played
+    return sl.simulate(tournament, model, n=N, seed=1, played=played, **keywords).stages
+
+
+def test_resume_inside_a_knockout_round():
+    table = stages(f"{GROUPS}; E 2-1 A")
+    assert table.loc[["A", "C", "E"], "final"].tolist() == [0, 0, 1]
+    assert_near(table.loc[["B", "D", "E"], "champion"], [0.25, 0.25, 0.5], N)
+
+
+def test_a_second_meeting_is_the_knockout_match():
+    assert stages(f"{GROUPS}; A 1-0 E; B 1-0 D; B 3-0 A").loc["B", "champion"] == 1
+
+
+def test_a_shoot_out_is_won_by_the_named_winner_or_by_who_plays_on():
+    assert stages(f"{GROUPS}; A 1-1 E, E").loc["E", "final"] == 1
+    assert stages(f"{GROUPS}; A 1-1 E; B 0-0 D; A 1-0 B").loc["A", "champion"] in (0, 1)
+    assert stages(f"{GROUPS}; A 1-1 E, E; B 0-0 D; A 1-0 B").loc[["D", "E"], "final"].tolist() == [1, 1]
+    with pytest.warns(sl.ScorelineWarning, match="shoot-out of A v E"):
+        assert_near(stages(f"{GROUPS}; A 1-1 E", model=scoring(A=9, B=1, C=1, D=1, E=1, F=1)).loc["A", "final"], 0.5, N)
+
+
+def test_real_pairings_settle_only_the_lots_that_they_reveal():
+    level = "A 0-0 B; A 0-0 C; B 0-0 C; D 1-0 E; D 1-0 F; E 1-0 F"
+    assert_near(stages(level).loc[["A", "B", "C"], "semi_final"], [2 / 3] * 3, N)
+    assert_near(stages(f"{level}; D 1-0 B").loc[["A", "B", "C"], "semi_final"], [0.5, 1, 0.5], N)
+    assert stages(f"{level}; D 1-0 B; C 1-0 E").loc["A", "semi_final"] == 0
+
+
+def test_rows_that_do_not_belong_are_passed_over():
+    played = results("A 9-0 B; A 9-0 C; D 9-0 E; D 9-0 Z; C 5-0 B").assign(
+        date=["2029-12-31", "2030-02-01", "2030-01-05", "2030-01-05", "2030-01-09"],
+        tournament=["Cup", "Cup", "Friendly", "Cup", None],
+    )
+    pd.testing.assert_frame_equal(stages(played), stages("B 0-5 C"))
+    pd.testing.assert_frame_equal(stages(played, as_of="2030-01-09"), stages())
+
+
+def test_one_match_from_two_files_counts_once():
+    pd.testing.assert_frame_equal(stages(pd.concat([results("A 2-0 B"), results("B 0-2 A")])), stages("A 2-0 B"))
+
+
+@pytest.mark.parametrize(
+    ("played", "message"),
+    [
+        (f"{GROUPS}; A 1-0 D", "A 1-0 D on 2030-01-07 does not fit Test Cup"),
+        (f"{GROUPS}; A 1-0 E; B 1-0 D; A 1-0 D", "A 1-0 D on 2030-01-09 does not fit"),
+        ("A 1-0 B; A 1-0 E", "A 1-0 E .* missing, such as"),
+        ("A 1-0 B; A 2-0 B", "A 2-0 B on 2030-01-02"),
+        ("A 200-0 B", "whole numbers up to 127|200"),
+    ],
+)
+def test_a_row_that_contradicts_the_bracket_is_named(played, message):
+    with pytest.raises(sl.ScorelineError, match=message):
+        stages(played)
+
+
+def test_expected_goals_cannot_be_locked_in():
+    with pytest.raises(sl.ScorelineError, match=r"A 1\.4-0 B cannot be locked in"):
+        stages(results("A 1-0 B").assign(home_score=1.4))
+
+
+@pytest.mark.filterwarnings("ignore::scoreline.ScorelineWarning")
+@pytest.mark.parametrize(
+    ("played", "chances"),
+    [
+        ("A 1-2 B; B 2-3 A", [0.5, 1, 1]),
+        ("A 2-0 B; B 2-0 A, B", [0, 0, 0]),
+        ("A 2-2 B; B 3-3 A, B", [0, 0, 0]),
+        ("A 0-1 B; B 0-3 A", [1, 1, 1]),
+    ],
+)
+def test_two_legs_under_each_rule(played, chances):
+    for rule, chance in zip(["never", "normal_time", "extra_time"], chances, strict=True):
+        assert_near(stages(played, final(legs=2, away_goals=rule)).loc["A", "champion"], chance, N)
+
+
+def test_extra_time_follows_the_aggregate():
+    matches = sl.scorelines(final(legs=2), EVEN, n=2000, seed=1, played=results("A 2-0 B"))[1::2]
+    assert set(matches.query("penalties").eval("home_score - away_score")) == {2}
+    assert not matches.query("home_score == 0 and away_score == 0")["extra_time"].any()
+
+
+@settings(max_examples=40)
+@given(formats(), st.integers(0, 99), st.floats(0, 1))
+def test_any_tournament_can_be_resumed_at_any_point(tournament, seed, share):
+    model = ratings_for(tournament, level=-0.7)
+    story = sl.play(tournament, model, seed)
+    played = story.matches.assign(date=pd.date_range("2030-01-01", periods=len(story.matches)))
+    played = played[["date", "home_team", "away_team", "home_score", "away_score"]].assign(
+        winner=played["winner"].where(played["penalties"])
+    )
+    with warnings.catch_warnings(action="ignore"):
+        forecast = sl.simulate(tournament, model, n=2000, seed=1, played=played[: round(share * len(played))])
+        assert sl.simulate(tournament, model, n=500, seed=1, played=played).stages.loc[story.champion, "champion"] > 0
+    assert forecast.prospects.may_reach(story.champion, tournament.outcomes["champion"])
+    for team, line in forecast.stages.iterrows():
+        for name, slots in tournament.milestones.items():
+            assert line[name] == 0 or forecast.prospects.may_reach(team, slots)
+            assert line[name] == 1 or not forecast.prospects.must_reach(team, slots)
+
+
+def test_an_assumed_score_is_like_a_played_one():
+    for text in ("A 0-1 B", "b 1:0 a", " B  1 - 0  A "):
+        pd.testing.assert_frame_equal(stages(assume=text), stages("A 0-1 B"))
+
+
+@pytest.mark.parametrize(
+    ("text", "margins"), [("A beats B", range(1, 30)), ("B loses to A", range(1, 30)), ("A draws with B", [0])]
+)
+def test_a_bare_outcome_keeps_the_models_scores(text, margins):
+    matches = sl.scorelines(league("AB"), scoring(A=1.1, B=1.7), n=N, seed=1, assume=text)
+    expected = stats.skellam.pmf(margins, 1.1, 1.7)
+    observed = matches.eval("home_score - away_score").value_counts(normalize=True).reindex(margins, fill_value=0)
+    assert observed.sum() == pytest.approx(1)
+    assert_near(observed, expected / expected.sum(), N)
+
+
+def test_the_side_named_first_is_at_home_where_both_grounds_are_left():
+    matches = sl.scorelines(league("AB", legs=2), EVEN, n=50, seed=1, assume="B 7-0 A")
+    assert set(matches.query("home_team == 'B'")["home_score"]) == {7}
+    assert matches.query("home_team == 'A'")["away_score"].nunique() > 1
+
+
+def test_a_what_if_in_the_knockout_rounds():
+    assert stages(GROUPS, assume=["E beats A", "B 2-0 D"]).loc[["E", "B"], "final"].tolist() == [1, 1]
+    with pytest.warns(sl.ScorelineWarning, match="may not meet"):
+        matches = sl.scorelines(CUP, EVEN, n=2000, seed=1, assume="A 5-0 D")
+    meetings = matches[matches["home_team"].isin(["A", "D"]) & matches["away_team"].isin(["A", "D"])]
+    assert set(meetings["winner"]) == {"A"}
+    assert {"semi_final", "final"} < set(meetings["stage"])
+
+
+def test_changes_are_against_the_plain_forecast():
+    forecast = sl.simulate(CUP, EVEN, n=N, seed=1, assume="A beats B")
+    np.testing.assert_allclose(
+        forecast.changes["final"], (forecast.stages["final"] - stages()["final"])[forecast.stages.index]
+    )
+    assert forecast.changes.loc["A", "semi_final"] > 0.1 > -0.1 > forecast.changes.loc["B", "semi_final"]
+
+
+@pytest.mark.parametrize(
+    ("assume", "message"),
+    [
+        ("A will win", "cannot read 'A will win'"),
+        ("A 1-0 Zed", "unknown team 'Zed'"),
+        ("A 1-0 A", "plays itself"),
+        ("A 999-0 E", "up to 127"),
+        ("A 1-0 C", "no match left"),
+        (["A 1-0 E", "E beats A"], "already has an assumed result"),
+    ],
+)
+def test_bad_what_ifs(assume, message):
+    with pytest.raises(sl.ScorelineError, match=message):
+        stages(GROUPS, assume=assume)

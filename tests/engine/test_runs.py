@@ -1,0 +1,148 @@
+"""A seed gives one answer, however the work is shared out; and bad arguments stop before the kernel."""
+
+import hashlib
+import threading
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+
+import numpy as np
+import pandas as pd
+import pytest
+from engine.cups import final, formats, league, ratings_for, scoring
+from hypothesis import given, settings
+from pandas.testing import assert_frame_equal
+
+import scoreline as sl
+from scoreline.engine import kernel
+
+
+def stages(**keywords):
+    return sl.simulate("world-cup-2026", **{"n": 150_001, "seed": 7, **keywords}).stages
+
+
+def test_any_number_of_threads():
+    for threads in (2, 3, 16):
+        assert_frame_equal(stages(threads=threads), stages(threads=1), check_exact=True)
+    assert not stages(seed=8).equals(stages())
+
+
+def test_other_processes():
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        assert_frame_equal(stages(executor=pool), stages(), check_exact=True)
+
+
+def test_simulations_at_the_same_time_do_not_disturb_each_other():
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda seed: stages(seed=seed), range(4)))
+    for seed, table in enumerate(together):
+        assert_frame_equal(table, stages(seed=seed), check_exact=True)
+
+
+def on_every_build(play):
+    answers = []
+    for build in kernel.BUILDS:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(kernel, "Player", import_module(build).Player)
+            answers.append(play())
+    for answer in answers[1:]:
+        assert_frame_equal(answer, answers[0], check_exact=True)
+
+
+@pytest.mark.skipif(len(kernel.BUILDS) < 2, reason="this processor runs only one build")
+class TestBuilds:
+    def test_world_cup(self):
+        on_every_build(stages)
+        on_every_build(lambda: stages(fixed_ratings=True))
+
+    @settings(max_examples=20)
+    @given(formats())
+    def test_generated_formats(self, tournament):
+        on_every_build(lambda: sl.scorelines(tournament, ratings_for(tournament), n=3000, seed=1))
+
+
+def test_the_stream_of_a_seed_changes_only_on_purpose():
+    matches = sl.scorelines(league("ABC"), scoring(A=2, B=1, C=0.5), n=2000, seed=1)
+    ties = sl.scorelines(final(), scoring(A=2, B=1), n=2000, seed=1)
+    goals = pd.concat([matches, ties])[["home_score", "away_score"]].to_numpy(np.uint8)
+    assert hashlib.sha256(goals.tobytes()).hexdigest()[:12] == "1d4d00a12bbd"
+
+
+@pytest.mark.parametrize("n", [1, 1023, 1025, 40_000])
+def test_stages_count_the_very_tournaments_that_scorelines_gives(n):
+    matches, forecast = sl.scorelines("euro-2024", n=n, seed=3), sl.simulate("euro-2024", n=n, seed=3)
+    titles = matches.query("stage == 'final'")["winner"].value_counts()
+    assert (forecast.stages["champion"] * n).round().to_dict() == titles.to_dict()
+    assert forecast.stages["round_of_16"].sum() == pytest.approx(16)
+    assert sl.play("euro-2024", seed=3).champion == matches["winner"][50]
+
+
+def test_counting_more_changes_nothing():
+    assert_frame_equal(stages(detail=True), stages(), check_exact=True)
+
+
+def test_a_seed_is_chosen_and_told():
+    forecast = sl.simulate("euro-2024", n=1000)
+    assert_frame_equal(forecast.stages, sl.simulate("euro-2024", n=1e3, seed=forecast.seed).stages)
+
+
+def test_memory_does_not_grow_with_the_runs():
+    def peak(n):
+        tracemalloc.start()
+        sl.simulate(final(), scoring(A=1, B=1), n=n, seed=1, threads=2)
+        try:
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(30_000_000) < peak(1_000_000) + 200_000
+
+
+def test_an_interrupt_ends_a_long_run_and_its_threads():
+    told, threads = [], threading.active_count()
+
+    def interrupt(done, total):
+        told.append((done, total))
+        if len(told) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        stages(n=10**12, progress=interrupt)
+    assert told[0][0] < told[1][0] < 10**6
+    assert told[1][1] == 10**12
+    assert threading.active_count() == threads
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        *(({"n": n}, "n must be a whole number from 1") for n in (0, -5, 1.5, np.nan, "9", None, True, 10**13)),
+        *(({"threads": threads}, "threads must be") for threads in (0, -1, 10**6)),
+        *(({"seed": seed}, "seed must be") for seed in (-1, 0.5, "x")),
+        ({"model": sl.Poisson()}, "must be a fitted one"),
+        ({"model": scoring(Mexico=1, Spain=1)}, "unknown team 'Czech Republic'"),
+        ({"extra_time": "golden"}, "closest: golden_goal"),
+        ({"hosts": "Mexco"}, "closest: Mexico"),
+        ({"hosts": "Mexico=9"}, "share of home advantage"),
+        ({"as_of": "soon"}, "soon"),
+    ],
+)
+def test_bad_arguments(keywords, message):
+    with pytest.raises(sl.ScorelineError, match=message):
+        stages(**keywords)
+
+
+def test_a_mistyped_keyword_is_not_ignored():
+    with pytest.raises(TypeError, match="fixed_ratings"):
+        stages(fixed_rating=True)
+
+
+def test_absurd_ratings_name_the_teams():
+    with pytest.raises(sl.ScorelineError, match="expect B to score 90 goals against A"):
+        sl.simulate(final(), scoring(A=1, B=90))
+
+
+def test_ratings_that_know_the_tournament_are_pointed_out():
+    with pytest.warns(sl.ScorelineWarning, match="after World Cup 2026 began"):
+        stages(model=sl.shipped_ratings(), n=10)

@@ -1,0 +1,78 @@
+"""Groups worked by hand. `=` joins teams that scores cannot separate."""
+
+import pytest
+from engine.cups import HEAD_TO_HEAD_FIRST, OVERALL_FIRST, assert_near, league, ratings_for, results
+
+import scoreline as sl
+
+EURO_2004 = "Denmark 0-0 Italy; Sweden 5-0 Bulgaria; Bulgaria 0-2 Denmark; Italy 1-1 Sweden; Denmark 2-2 Sweden"
+CIRCLE = "A 1-0 B; B 2-1 C; C 1-0 A"
+NO_WAY_BACK = "A 1-0 B; B 1-0 C; C 1-0 A; A 3-0 D; B 1-0 D; C 2-1 D"
+
+# The scores, the order with overall goal difference first, and the order with head-to-head first.
+GROUPS = {
+    "Euro 2020, F": (
+        "Hungary 0-3 Portugal; Germany 0-1 France; Hungary 1-1 France; Germany 4-2 Portugal; Germany 2-2 Hungary; "
+        "Portugal 2-2 France",
+        "France Portugal Germany Hungary",
+        "France Germany Portugal Hungary",
+    ),
+    "World Cup 1994, E": (
+        "Italy 0-1 Eire; Norway 1-0 Mexico; Italy 1-0 Norway; Mexico 2-1 Eire; Italy 1-1 Mexico; Eire 0-0 Norway",
+        "Mexico Eire Italy Norway",
+        "Mexico Eire Italy Norway",
+    ),
+    "Euro 2004, C": (
+        f"{EURO_2004}; Italy 2-1 Bulgaria",
+        "Sweden Denmark Italy Bulgaria",
+        "Sweden Denmark Italy Bulgaria",
+    ),
+    "with a rout": (
+        f"{EURO_2004}; Italy 6-0 Bulgaria",
+        "Italy Sweden Denmark Bulgaria",
+        "Sweden Denmark Italy Bulgaria",
+    ),
+    "Euro 2024, E": (
+        "Romania 3-0 Ukraine; Belgium 0-1 Slovakia; Slovakia 1-2 Ukraine; Belgium 2-0 Romania; Slovakia 1-1 Romania; "
+        "Ukraine 0-0 Belgium",
+        "Romania Belgium Slovakia Ukraine",
+        "Romania Belgium Slovakia Ukraine",
+    ),
+    "a second mini-table": (f"{CIRCLE}; A 5-0 D; B 1-0 D; C 3-0 D", "A C B D", "B C A D"),
+    "no second mini-table": (f"{CIRCLE}; A 2-1 D; B 1-0 D; C 1-0 D", "B=C A D", "B C A D"),
+    "no way back": (NO_WAY_BACK, "A C B D", "A C B D"),
+}
+
+
+def assert_order(scores, order, **rules):
+    tournament = league(sorted(order.replace("=", " ").split()), **rules)
+    table = sl.simulate(tournament, ratings_for(tournament), n=20_000, seed=1, played=results(scores)).positions
+    position = 1
+    for tier in (part.split("=") for part in order.split()):
+        chances = table.loc[tier, [f"position_{position + k}" for k in range(len(tier))]]
+        assert chances.sum(axis=1).tolist() == pytest.approx([1] * len(tier), abs=1e-12)
+        assert_near(chances, 1 / len(tier), 20_000)
+        position += len(tier)
+
+
+@pytest.mark.parametrize(("scores", "overall_first", "head_to_head_first"), GROUPS.values(), ids=GROUPS)
+def test_worked_groups_under_both_families(scores, overall_first, head_to_head_first):
+    assert_order(scores, overall_first, tie_breaks=OVERALL_FIRST)
+    assert_order(scores, head_to_head_first, tie_breaks=HEAD_TO_HEAD_FIRST)
+
+
+def test_la_liga_goes_back_to_head_to_head():
+    steps = ["head_to_head_points", "head_to_head_goal_difference", "goal_difference", "goals"]
+    assert_order(NO_WAY_BACK, "A B C D", tie_breaks=steps, restart=True)
+
+
+def test_points_for_a_win_and_deductions():
+    scores = "A 1-0 B; A 0-1 C; A 0-1 D; B 0-0 C; B 0-0 D; C 0-0 D"
+    assert_order(scores, "C=D A B", tie_breaks=[])
+    assert_order(scores, "C=D A=B", tie_breaks=[], win=2)
+    assert_order(scores, "D A B C", tie_breaks=[], starting_points={"C": -4})
+
+
+def test_routs_do_not_overflow_a_table():
+    assert_order("A 127-0 B; A 127-0 C; B 127-126 C", "A B C")
+    assert_order("A 100-0 B; B 90-0 C; C 100-0 A", "C A B")
