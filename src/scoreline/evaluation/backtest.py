@@ -19,7 +19,7 @@ from scoreline.models.base import NEWCOMER, Day, Model
 from scoreline.models.history import History
 from scoreline.models.poisson import Poisson
 from scoreline.models.scores import Floats, Scores
-from scoreline.workers import Progress
+from scoreline.workers import Progress, workers
 
 BASE_RATES = "base rates"
 _PERIODS = {"week": "W", "month": "M", "year": "Y"}

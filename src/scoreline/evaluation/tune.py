@@ -20,7 +20,7 @@ from scoreline.models.base import Day, FittedModel, Model, Range
 from scoreline.models.poisson import Poisson
 from scoreline.models.scores import Floats
 from scoreline.models.storage import write_constants
-from scoreline.workers import Progress
+from scoreline.workers import Progress, workers
 
 _CURVE_POINTS = 7
 _NUDGE = 1e-5  # for slopes, as a share of a constant's range
