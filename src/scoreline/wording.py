@@ -1,0 +1,52 @@
+"""How chances and stages are written, wherever they are shown."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+Formats = Mapping[str, Callable[[Any], str]]
+
+_HAIR = 1e-12
+
+
+def percent(chance: float) -> str:
+    """Write a chance, keeping 0% and 100% for what is certain."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+def open_percent(chance: float) -> str:
+    """Write the chance of something in a match. In a mismatch it may round to 0 or 1, but no match is certain."""
+    return percent(min(max(chance, _HAIR), 1 - _HAIR))
+
+
+def whole_percent(chance: float) -> str:
+    """Write a chance in a crowded grid, with no sign. Only a certainty is 100, and what rounds to 0 is left out."""
+    return "" if chance <= 0.005 else f"{min(100 * chance, 99 + (chance == 1)):.0f}"
+
+
+def points_moved(difference: float) -> str:
+    """Write a change in percentage points, or nothing if it rounds to none."""
+    return f"{100 * difference:+.1f}" if abs(difference) >= 0.0005 else ""
+
+
+def unless_settled(chances: pd.DataFrame, settled: ArrayLike) -> pd.DataFrame:
+    """Move 0 and 1 a hair inwards where they are only what the runs happened to give."""
+    return chances.where(np.broadcast_to(settled, chances.shape), chances.clip(_HAIR, 1 - _HAIR))
+
+
+def stage_name(stage: str) -> str:
+    """Write "quarter_final" as "Quarter-final"."""
+    words = stage.replace("_final", "-final").replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def notebook_table(caption: str, table: pd.DataFrame, formats: Formats | None = None, rows: int | None = None) -> str:
+    """Write a table as HTML that a notebook will not typeset as mathematics."""
+    cells = table.to_html(formatters={**(formats or {})}, float_format="{:.3f}".format, max_rows=rows, border=0)
+    return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{html.escape(caption)}</b></p>{cells}</div>'
