@@ -27,9 +27,12 @@ if TYPE_CHECKING:
     from scoreline.models.bradley_terry import BradleyTerry as BradleyTerry
     from scoreline.models.elo import Elo as Elo
     from scoreline.models.poisson import Poisson as Poisson
+    from scoreline.models.pool import pool_tips as pool_tips
     from scoreline.models.shipped import shipped_ratings as shipped_ratings
     from scoreline.models.storage import read_constants as read_constants
     from scoreline.models.storage import read_ratings as read_ratings
+    from scoreline.report.fixtures import predict_fixtures as predict_fixtures
+    from scoreline.report.page import write_report as write_report
     from scoreline.tournament.catalogue import read_tournament as read_tournament
     from scoreline.tournament.catalogue import tournaments as tournaments
     from scoreline.tournament.rules import Tournament as Tournament
@@ -44,6 +47,9 @@ _MODULES = {
     "Forecast": "engine.forecast",
     "season": "engine.season",
     "needs": "engine.needs",
+    "write_report": "report.page",
+    "predict_fixtures": "report.fixtures",
+    "pool_tips": "models.pool",
     "read_tournament": "tournament.catalogue",
     "tournaments": "tournament.catalogue",
     "Tournament": "tournament.rules",

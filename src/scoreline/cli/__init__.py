@@ -17,6 +17,7 @@ COMMANDS = [
     "play",
     "needs",
     "season",
+    "report",
     "tournaments",
     "fit",
     "predict",

@@ -6,7 +6,9 @@ import typer
 
 from scoreline.cli.output import Output, progress
 from scoreline.cli.playing import Playing, Repeats, TournamentName
+from scoreline.cli.plot import Plot
 from scoreline.engine import needs as engine
+from scoreline.report import plots
 from scoreline.report.forecasts import needs_text
 from scoreline.tournament.catalogue import read_tournament
 
@@ -17,6 +19,7 @@ def needs(
     repeats: Repeats,
     playing: Playing,
     output: Output,
+    plot: Plot,
 ) -> None:
     """Show what each result of a team's next match would mean.
 
@@ -29,4 +32,5 @@ def needs(
             team, rules, model, repeats.n, playing.seed, repeats.threads, progress=advance, **conditions
         )
     about = playing.heading(rules, about, table.attrs["seed"], repeats.n, table.attrs["played"])
+    plot.save(plots.needs, table)
     output.page(table, lambda: [needs_text(table)], about=about)

@@ -15,7 +15,8 @@ import typer
 from rich.console import Console, RenderableType
 
 from scoreline.files import write_file
-from scoreline.report.tables import Formats, plain, to_csv, to_json, to_text
+from scoreline.report.tables import plain, to_csv, to_json, to_text
+from scoreline.wording import Formats
 
 
 class Format(StrEnum):

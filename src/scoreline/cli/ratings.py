@@ -136,7 +136,10 @@ class Ratings:
 
     def load(self, default_as_of: date | None = None) -> tuple[FittedModel, str]:
         """Return the ratings, and a line that says where they came from and how old they are."""
-        as_of, home_advantage = self.day or default_as_of, self.constants.home_advantage
+        return self.load_as_of(self.day or default_as_of)
+
+    def load_as_of(self, as_of: date | None) -> tuple[FittedModel, str]:
+        home_advantage = self.constants.home_advantage
         model: FittedModel
         if self.results:
             model = self.constants.build().fit(self.read(), as_of)  # type: ignore[arg-type]

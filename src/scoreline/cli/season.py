@@ -8,8 +8,11 @@ import typer
 
 from scoreline.cli.output import Output, progress
 from scoreline.cli.playing import Playing, Repeats, Table
+from scoreline.cli.plot import Kind, Plot
 from scoreline.cli.ratings import assignments
+from scoreline.cli.simulate import PlotName, draw
 from scoreline.engine import season as engine
+from scoreline.engine.run import Progress
 from scoreline.errors import ScorelineError
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
 from scoreline.tournament.league import League, find_season
@@ -44,15 +47,34 @@ def season(
     repeats: Repeats,
     playing: Playing,
     output: Output,
+    plot: Plot,
     table: Table = TableName.stages,
+    plot_kind: Annotated[PlotName | None, Kind] = None,
 ) -> None:
     """Forecast the rest of a league season from its results.
 
     Example: scoreline season E0.csv --deduct Everton=8
     """
+    plot.check(plot_kind)
+    with progress("Playing") as advance:
+        forecast, about = forecast_season(files, rules, repeats, with_results(files, playing), advance)
+        data = forecast_table(forecast, table)
+        draw(forecast, plot, plot_kind or PlotName.positions)
+    output.page(data, lambda: [forecast_text(forecast, table, data)], about=about)
+
+
+def with_results(files: list[str], playing: Playing) -> Playing:
+    """Fit the ratings to the league's own results, unless the options name others."""
+    if playing.ratings.results or playing.ratings.ratings:
+        return playing
+    return dataclasses.replace(playing, ratings=dataclasses.replace(playing.ratings, results=files))
+
+
+def forecast_season(
+    files: list[str], rules: Rules, repeats: Repeats, playing: Playing, advance: Progress
+) -> tuple[engine.SeasonForecast, str]:
+    """Return the forecast that the options ask for, and its heading."""
     ratings = playing.ratings
-    if not ratings.results and not ratings.ratings:
-        ratings = dataclasses.replace(ratings, results=files)
     results = ratings.read() if ratings.results == files else ratings.reading.results(files)
     if playing.market.odds:
         assert results is not None
@@ -62,11 +84,9 @@ def season(
         model, about = playing.market.load(ratings, None, found.tournament, conditions)
     else:
         model, about = ratings.load()
-    with progress("Playing") as advance:
-        options = {**playing.conditions(), **rules.keywords(), "progress": advance}
-        forecast = engine.season(results, model, repeats.n, playing.seed, repeats.threads, **options)  # type: ignore[arg-type]
-        data = forecast_table(forecast, table)
+    options = {**playing.conditions(), **rules.keywords(), "progress": advance}
+    forecast = engine.season(results, model, repeats.n, playing.seed, repeats.threads, **options)  # type: ignore[arg-type]
     about = playing.heading(forecast.tournament, about, forecast.seed, forecast.n, len(forecast.known.played))
     if forecast.inferred:
         about += f"\n{forecast.inferred} fixtures are not in the results, and were inferred"
-    output.page(data, lambda: [forecast_text(forecast, table, data)], about=about)
+    return forecast, about

@@ -27,6 +27,11 @@ class Match(Scores):
         away = pd.RangeIndex(goals_within_reach(float(self.expected_away_goals)) + 1, name="away_score")
         return pd.DataFrame(self.exactly(*np.ix_(home, away)), index=home, columns=away)
 
+    def near_expected(self, size: int) -> pd.DataFrame:
+        """Return the square of the grid that lies around the expected score."""
+        top, left = (max(int(rate) - size // 2, 0) for rate in (self.expected_home_goals, self.expected_away_goals))
+        return self.grid.iloc[top : top + size, left : left + size]
+
     def likeliest(self, count: int = 5) -> pd.DataFrame:
         """Return ``home_score, away_score, probability`` for the likeliest scores."""
         chances = self.grid.to_numpy()

@@ -1,17 +1,22 @@
 """The tables of a forecast by name, and how each is laid out for a terminal."""
 
+import math
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
-from rich.table import Table
+from numpy.typing import NDArray
+from rich.cells import cell_len
+from rich.console import Group, RenderableType
+from rich.table import Column, Table
 
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.season import SeasonForecast
-from scoreline.report.tables import Formats, percent, plain, to_text
+from scoreline.report.tables import WIDTH, plain, to_text
+from scoreline.wording import Formats, percent, points_moved, unless_settled, whole_percent
 
 LIKELIEST = 20  # lines of a long list that are shown as text
+FEW_POSITIONS = 6  # that fit side by side with decimals
 _SHORT = {
     "quarter_final": "QF",
     "semi_final": "SF",
@@ -48,7 +53,7 @@ def forecast_table(forecast: Forecast, name: TableName) -> pd.DataFrame:
     return table.join(forecast.changes.add_suffix("_change")) if forecast.known.assumed else table
 
 
-def forecast_text(forecast: Forecast, name: TableName, table: pd.DataFrame) -> Table:
+def forecast_text(forecast: Forecast, name: TableName, table: pd.DataFrame) -> RenderableType:
     """Lay out the part of a table that a person would read."""
     if name is TableName.stages:
         return _stages_text(forecast, table.drop(columns=table.filter(regex=r"^position_\d+$").columns))
@@ -76,49 +81,41 @@ def needs_text(table: pd.DataFrame) -> Table:
     return to_text(shown, dict.fromkeys(["chance", *outcomes], percent), title)
 
 
-def stage_name(stage: str) -> str:
-    """Write "quarter_final" as "Quarter-final"."""
-    words = stage.replace("_final", "-final").replace("_", " ")
-    return words[:1].upper() + words[1:]
-
-
 def short_name(column: str) -> str:
     return _SHORT.get(column) or column.replace("round_of_", "R").replace("position_", "").replace("_", " ")
 
 
-def unless_settled(chances: pd.DataFrame, settled: ArrayLike) -> pd.DataFrame:
-    """Move 0 and 1 a hair inwards where they are only what the runs happened to give."""
-    return chances.where(np.broadcast_to(settled, chances.shape), chances.clip(1e-12, 1 - 1e-12))
-
-
 def _stages_text(forecast: Forecast, table: pd.DataFrame) -> Table:
     stages = list(forecast.tournament.milestones)
-    table = table.assign(**unless_settled(table[stages], forecast.settled(table)))
+    table = forecast.shown(table)
     formats = {"expected_points": "{:.1f}".format} | dict.fromkeys(stages, percent)
     if forecast.known.assumed and stages:
         # There is room for two changes: where they are largest, and in what is played for.
         moved = {forecast.changes.abs().max().idxmax(), next(iter(forecast.tournament.outcomes), stages[-1])}
         order = [name for stage in stages for name in [stage, f"{stage}_change"][: 1 + (stage in moved)]]
         table = table[[*table.columns.intersection(["played", "points", "expected_points"]), *order]]
-        formats |= {f"{stage}_change": _change for stage in stages}
+        formats |= {f"{stage}_change": points_moved for stage in stages}
     return _with_short_names(table, formats)
 
 
-def _positions_text(forecast: Forecast, table: pd.DataFrame) -> Table:
-    settled = forecast.settled(table)
-    table = table.copy()
-    table[settled.columns] = unless_settled(table[settled.columns], settled)
-    if len(settled.columns) <= 6:
+def _positions_text(forecast: Forecast, table: pd.DataFrame) -> RenderableType:
+    table = forecast.shown(table)
+    chances = table.filter(like="position_")
+    if len(chances.columns) <= FEW_POSITIONS:
         expected = dict.fromkeys(map(str, table.filter(like="expected_")), "{:.1f}".format)
-        return _with_short_names(table, expected | dict.fromkeys(settled, percent))
-    # A league's grid has room only for whole percentages.
-    grid = table[settled.columns].map(
-        lambda p: "" if p == 0 else "." if p < 0.005 else f"{min(100 * p, 99 + (p == 1)):.0f}"
-    )
-    width = max(len(str(len(grid.columns))), int(grid.map(len).max(axis=None)))  # type: ignore[arg-type]
-    heading = " ".join(short_name(column).rjust(width) for column in grid.columns)
-    lines = [" ".join(cell.rjust(width) for cell in line) for line in grid.to_numpy()]
-    return to_text(pd.DataFrame({heading: lines}, table.index), title="Chance of each position, in percent")
+        return _with_short_names(table, expected | dict.fromkeys(chances, percent))
+    # A league's grid has room only for whole percentages, and a long one is cut into blocks of positions.
+    grid = chances.map(lambda chance: whole_percent(chance) or "." * (chance > 0)).rename(columns=short_name)
+    width = max(map(len, [*grid.columns, *grid.to_numpy().ravel()]))
+    name_width = min(max(map(cell_len, grid.index)), 20)
+    pieces: list[RenderableType] = ["Chance of each position, in percent"]
+    for block in np.array_split(grid.columns, math.ceil(len(grid.columns) / ((WIDTH - name_width) // (width + 1)))):
+        text = Table.grid(Column(width=name_width, no_wrap=True), Column(no_wrap=True))
+        for name, line in [("", block), *zip(grid.index, grid[block].to_numpy(), strict=True)]:
+            if any(line):
+                text.add_row(plain(name), "".join(cell.rjust(width + 1) for cell in line), style="" if name else "bold")
+        pieces += ["", text]
+    return Group(*pieces)
 
 
 def _sure_lines(forecast: Forecast, name: TableName, table: pd.DataFrame) -> NDArray[np.bool_]:
@@ -144,11 +141,6 @@ def _with_short_names(table: pd.DataFrame, formats: Formats) -> Table:
     for column, name in zip(text.columns[1:], table.columns, strict=True):
         column.header = plain("" if name.endswith("_change") else short_name(name))
     return text
-
-
-def _change(difference: float) -> str:
-    """Write a change in percentage points, or nothing if it rounds to none."""
-    return f"{100 * difference:+.1f}" if abs(difference) >= 0.0005 else ""
 
 
 def _odds(odds: float) -> str:

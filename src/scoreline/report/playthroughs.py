@@ -7,8 +7,8 @@ from rich.rule import Rule
 from rich.table import Table
 
 from scoreline.engine.playthrough import Playthrough
-from scoreline.report.forecasts import stage_name
 from scoreline.report.tables import plain
+from scoreline.wording import stage_name
 
 
 def story(played: Playthrough) -> list[RenderableType]:

@@ -2,30 +2,28 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
 
 import pandas as pd
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
-Formats = Mapping[str, Callable[[Any], str]]
+from scoreline.wording import Formats
+from scoreline.wording import percent as percent
 
+WIDTH = 80  # columns that text is laid out for
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = r"^(?=[=@\t\r]|[+-](?![\d.]*$))"
 
 
+def harmless(text: object) -> str:
+    """Return text without control characters."""
+    return _CONTROL.sub("\ufffd", str(text))
+
+
 def plain(text: object) -> Text:
     """Return text that a terminal will show, not obey: no markup and no control characters."""
-    return Text(_CONTROL.sub("\ufffd", str(text)))
-
-
-def percent(chance: float) -> str:
-    """Write a chance, keeping 0% and 100% for what is certain."""
-    if chance in (0, 1):
-        return f"{chance:.0%}"
-    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+    return Text(harmless(text))
 
 
 def to_text(frame: pd.DataFrame, formats: Formats | None = None, title: str | None = None) -> Table:

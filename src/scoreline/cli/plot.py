@@ -1,0 +1,33 @@
+"""The option of every command that can draw."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from scoreline.errors import ScorelineError
+from scoreline.files import write_file
+from scoreline.report.drawing import Draw, file_format, render
+
+Kind = typer.Option("--plot-kind", help="What --plot draws.", case_sensitive=False, rich_help_panel="Output")
+
+
+@dataclass(frozen=True)
+class Plot:
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw to a .png, .svg or .pdf file.", rich_help_panel="Output")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.plot:
+            file_format(self.plot)  # before the work, and not after it
+
+    def check(self, kind: object) -> None:
+        if kind and not self.plot:
+            raise ScorelineError("--plot-kind needs --plot FILE")
+
+    def save(self, draw: Draw, *subjects: Any) -> None:
+        """Draw one of `scoreline.report.plots`, if a file was named."""
+        if self.plot:
+            write_file(self.plot, render(file_format(self.plot), draw, *subjects))

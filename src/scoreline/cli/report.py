@@ -1,0 +1,60 @@
+"""scoreline report"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scoreline.cli.output import note, progress
+from scoreline.cli.playing import Playing, Repeats
+from scoreline.cli.ratings import Ratings
+from scoreline.cli.season import Rules, forecast_season, with_results
+from scoreline.cli.simulate import forecast_tournament
+from scoreline.engine.forecast import Forecast
+from scoreline.errors import ScorelineError
+from scoreline.models.base import FittedModel
+
+
+def report(
+    sources: Annotated[
+        list[str], typer.Argument(metavar="TOURNAMENT", help="A built-in name, a .toml file, or a league's results.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")],
+    repeats: Repeats,
+    playing: Playing,
+    rules: Rules,
+) -> None:
+    """Write the forecast of a tournament or a league as one web page.
+
+    Example: scoreline report world-cup-2026 -o forecast.html
+    """
+    from scoreline.report.page import write_report
+
+    is_league = sources == ["-"] or len(sources) > 1 or Path(sources[0]).suffix.lower() not in ("", ".toml")
+    if not is_league and rules != Rules():
+        raise ScorelineError(f"the options of a league are for a file of results, and {sources[0]} is a tournament")
+    forecast: Forecast
+    with progress("Playing") as advance:
+        if is_league:
+            playing = with_results(sources, playing)
+            forecast, about = forecast_season(sources, rules, repeats, playing, advance)
+        else:
+            forecast, about = forecast_tournament(sources[0], repeats, playing, advance, detail=True)
+        eve = None if playing.market.odds else _ratings_on_eve(forecast, playing.ratings)
+        write_report(forecast, output, eve=eve, threads=repeats.threads, progress=advance)
+    note(f"{about}\nWrote {output}")
+
+
+def _ratings_on_eve(forecast: Forecast, ratings: Ratings) -> FittedModel | None:
+    """Take the ratings from the same source again, as they stood before the first match."""
+    start = forecast.tournament.start
+    if not forecast.known.played or not start or ratings.ratings:
+        return None
+    try:
+        model, _ = ratings.load_as_of(start)
+        for team in forecast.tournament.teams:
+            model.teams.index(team)
+    except ScorelineError as error:
+        note(f"The page leaves out what moved, as there are no ratings from before {start}: {error}")
+        return None
+    return model

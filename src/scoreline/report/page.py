@@ -1,0 +1,106 @@
+"""A forecast as one HTML page, which asks for nothing outside itself."""
+
+import base64
+from typing import Any
+
+import jinja2
+
+import scoreline
+from scoreline import wording
+from scoreline.engine.forecast import Forecast
+from scoreline.engine.run import Progress
+from scoreline.engine.simulate import simulate
+from scoreline.errors import ScorelineError
+from scoreline.files import FilePath, write_file
+from scoreline.market.inversion import Matched
+from scoreline.models.base import FittedModel
+from scoreline.report import bracket, plots, sections
+from scoreline.report.drawing import Draw, render
+from scoreline.report.forecasts import FEW_POSITIONS, short_name
+from scoreline.report.tables import harmless
+from scoreline.tournament.rules import Tournament
+
+
+def write_report(
+    forecast: Forecast,
+    path: FilePath,
+    *,
+    eve: FittedModel | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Write the page of a tournament or a league season.
+
+    Once matches are played, it shows what moved against a forecast from the `eve`: ratings that know no result from
+    the first day on. They default to the forecast's own if those are such; otherwise that section is left out.
+    """
+    if not isinstance(forecast, Forecast):
+        raise ScorelineError(f"a page is made from a forecast, as from simulate, not from {type(forecast).__name__}")
+    rules, strengths, known = forecast.scenario
+    model = strengths.model
+    assert model
+    if eve and eve.last_match and not _is_from_eve(eve, rules):
+        raise ScorelineError(f"the ratings for the eve know matches up to {eve.last_match}, not before {rules.name}")
+    # Odds have no date, so ratings that were moved by them may know anything.
+    eve = eve or (model if _is_from_eve(model, rules) and not isinstance(model, Matched) else None)
+    moved = {}
+    if eve and known.played:
+        fixed = strengths.covariance is None
+        before = simulate(rules, eve, forecast.n, forecast.seed, threads, progress=progress, fixed_ratings=fixed)
+        moved = sections.movers(forecast, before)
+    page = _templates().get_template("page.html").render(_context(forecast, model), moved=moved)
+    write_file(path, page)
+
+
+def _is_from_eve(model: FittedModel, tournament: Tournament) -> bool:
+    return bool(model.last_match and tournament.start and model.last_match < tournament.start)
+
+
+def _context(forecast: Forecast, model: FittedModel) -> dict[str, Any]:
+    return {
+        "forecast": forecast,
+        "rules": forecast.tournament,
+        "model": model,
+        "from_odds": isinstance(model, Matched),
+        "most_plotted": plots.FAVOURITES,
+        "version": scoreline.__version__,
+        "what_ifs": sections.what_ifs(forecast),
+        "table": sections.stage_table(forecast),
+        "groups": sections.group_cards(forecast),
+        "rounds": bracket.lay_out(forecast.tournament),
+        "slots": sections.slots(forecast),
+        "matches": sections.next_matches(forecast),
+        "in_order": sections.are_in_order(forecast),
+        "results": sections.results(forecast),
+        "pictures": _pictures(forecast, model),
+    }
+
+
+def _pictures(forecast: Forecast, model: FittedModel) -> dict[str, Any]:
+    rules, teams = forecast.tournament, forecast.stages.index[: plots.FAVOURITES]
+    large = [group for group in rules.groups if FEW_POSITIONS < len(group.members) <= plots.MOST_TEAMS]
+    return {
+        "outcomes": {name: _picture(plots.title_chances, forecast, stage=name) for name in rules.outcomes},
+        "survival": len(rules.milestones) > len(rules.outcomes) > 0 and _picture(plots.survival, forecast),
+        "positions": {group.name: _picture(plots.positions, forecast, group.name) for group in large},
+        "pairwise": _picture(plots.pairwise, model, teams),
+        "ratings": _picture(plots.attack_and_defense if "attack" in model.ratings else plots.ratings, model, teams),
+    }
+
+
+def _picture(draw: Draw, *subjects: Any, **options: Any) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(render("svg", draw, *subjects, **options)).decode()
+
+
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("scoreline.report"),
+        autoescape=True,
+        finalize=lambda value: harmless(value) if type(value) is str else value,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    writers = [wording.percent, wording.open_percent, wording.points_moved, wording.stage_name, short_name]
+    templates.filters |= {write.__name__: write for write in [*writers, sections.slot_name, sections.ordinal]}
+    return templates
