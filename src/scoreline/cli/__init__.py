@@ -1,8 +1,10 @@
 """The `scoreline` command. Each module here turns options into a call of the API and prints what it returns."""
 
+import ast
 import sys
 import warnings
 from importlib import import_module
+from importlib.resources import files
 from typing import Annotated
 
 import typer
@@ -31,22 +33,35 @@ COMMANDS = [
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command, and exit."""
-    from scoreline.cli.output import note
-
     arguments = sys.argv[1:] if arguments is None else arguments
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_scoreline)
-    # Load only the command that is run: the others would bring in SciPy for nothing.
+    # Load only the command that is run: the others would bring in SciPy for nothing, and a list of them, pandas.
     for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
-        app.command(name)(with_groups(getattr(import_module(f"scoreline.cli.{name}"), name)))
+        if arguments in (["--help"], ["--version"]):
+            app.command(name, help=_description(name))(lambda: None)
+        else:
+            app.command(name)(with_groups(getattr(import_module(f"scoreline.cli.{name}"), name)))
     with warnings.catch_warnings():
         warnings.simplefilter("default", ScorelineWarning)
-        warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
+        warnings.showwarning = lambda message, *_, **__: _note(f"Note: {message}")
         try:
             app(arguments, prog_name="scoreline")
         except ScorelineError as error:
-            note(f"Error: {error}")
+            _note(f"Error: {error}")
             sys.exit(1)
+
+
+def _description(command: str) -> str | None:
+    """Read a command's docstring without importing it."""
+    module = ast.parse(files(__name__).joinpath(f"{command}.py").read_bytes())
+    return next(ast.get_docstring(f) for f in module.body if isinstance(f, ast.FunctionDef) and f.name == command)
+
+
+def _note(message: str) -> None:
+    from scoreline.cli.output import note
+
+    note(message)
 
 
 def _print_version(asked: bool) -> None:
@@ -58,4 +73,7 @@ def _print_version(asked: bool) -> None:
 def _scoreline(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Football forecasts: rate teams from results, then play matches and whole tournaments."""
+    """Football forecasts: rate teams from results, then play matches and whole tournaments.
+
+    Example: scoreline simulate world-cup-2026
+    """

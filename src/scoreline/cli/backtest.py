@@ -9,12 +9,15 @@ import typer
 from rich.console import RenderableType
 
 from scoreline.cli.output import Format, Output, progress
-from scoreline.cli.ratings import Constants, Sources, Threads, by_name, refuse_overwriting
+from scoreline.cli.plot import Plot
+from scoreline.cli.ratings import Constants, Sources, Threads, by_name
 from scoreline.cli.reading import Reading
 from scoreline.evaluation import backtest as evaluation
 from scoreline.evaluation.outside import read_forecasts
 from scoreline.models.storage import read_constants
-from scoreline.report.tables import percent, to_text
+from scoreline.report import plots
+from scoreline.report.tables import to_text
+from scoreline.wording import percent
 
 _FORMATS = dict.fromkeys(["rps", "log_loss", "brier", "score_log_loss", "ours", "theirs"], "{:.4f}".format)
 _FORMATS |= {"difference": "{:+.4f}".format, "±": "{:.4f}".format, "matches": "{:,}".format, "forecasts": "{:,}".format}
@@ -43,13 +46,13 @@ def backtest(
     constants: Constants,
     reading: Reading,
     output: Output,
+    plot: Plot,
 ) -> None:
     """Forecast past matches from earlier ones only, and score the forecasts.
 
     Example: scoreline backtest results.csv --from 2018-01-01 --against odds.csv
     """
     sources = results or ["latest"]
-    refuse_overwriting([predictions, output.output], [*sources, *(against or []), constants.constants])
     models, rivals = evaluation.named(constants.build_all()), {}
     for name, file in by_name(against or [], taken=[*models, evaluation.BASE_RATES]).items():
         if file.lower().endswith(".toml"):
@@ -69,6 +72,7 @@ def backtest(
             progress=advance,
         )
 
+    plot.save(plots.calibration, test)
     made = test.predictions
     if predictions:
         Output(Format.json if predictions.suffix.lower() == ".json" else Format.csv, predictions).table(made)

@@ -24,7 +24,10 @@ def check(
     reading: Reading,
     output: Output,
 ) -> None:
-    """Show how a file of results is read, and what in it looks wrong."""
+    """Show how a file of results is read, and what in it looks wrong.
+
+    Example: scoreline check results.csv
+    """
     found = review(load_results(resolve(results), **reading.options))
     if output.kind is Format.json:
         output.write(json.dumps(found, ensure_ascii=False) + "\n")

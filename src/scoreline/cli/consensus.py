@@ -10,12 +10,15 @@ from rich.console import RenderableType
 
 from scoreline.cli.market import OddsFormat
 from scoreline.cli.output import Output
-from scoreline.cli.ratings import AsOf, Threads, refuse_overwriting
+from scoreline.cli.plot import Plot
+from scoreline.cli.ratings import AsOf, Threads
 from scoreline.cli.reading import Reading
 from scoreline.errors import ScorelineError
 from scoreline.market import consensus as market
+from scoreline.report import plots
 from scoreline.report.forecasts import TableName, forecast_text
-from scoreline.report.tables import percent, to_text
+from scoreline.report.tables import to_text
+from scoreline.wording import percent
 
 _CHANCES = dict.fromkeys(["probability", "target", "simulated", "overround", "chance"], percent)
 _PAIRS_SHOWN = 10  # teams
@@ -45,6 +48,7 @@ def consensus(
     table: Annotated[Part, typer.Option(help="Which table to show.", rich_help_panel="Output")] = Part.teams,
     reading: Reading,
     output: Output,
+    plot: Plot,
 ) -> None:
     """Combine bookmakers' title odds, and infer the teams' abilities.
 
@@ -52,13 +56,13 @@ def consensus(
     """
     if not tournament and (save or table in (Part.stages, Part.pairwise)):
         raise ScorelineError(f"{'--save' if save else f'--table {table}'} needs --tournament")
-    refuse_overwriting([save, output.output], [odds, tournament, *(played or [])])
     results = reading.results(played) if played else None
     found = market.consensus(
         odds, tournament, odds_format=odds_format, played=results, as_of=as_of, seed=seed, threads=threads
     )
     about = found.summary
     if not isinstance(found, market.MarketAbilities):
+        plot.save(plots.consensus, found)
         output.table(found.bookmakers if table is Part.bookmakers else found.table, _CHANCES, about=about)
         return
     forecast = found.forecast
@@ -66,6 +70,7 @@ def consensus(
         raise ScorelineError(f"no row of {', '.join(played)} is a played match of {forecast.tournament.name}")
     if save:
         found.save(save)
+    plot.save(plots.pairwise if table is Part.pairwise else plots.consensus, found)
     about += f"\n{forecast.tournament.name}, {forecast.n:,} runs; seed {forecast.seed}"
     if table is Part.teams:
         brief = found.table[["probability", "log_ability", "target", "simulated"]]

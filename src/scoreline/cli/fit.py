@@ -1,5 +1,6 @@
 """`scoreline fit`: a table of ratings."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,14 +9,23 @@ import typer
 from rich.table import Table
 
 from scoreline.cli.output import Output, note
-from scoreline.cli.ratings import AsOf, Constants, Ratings, Sources, refuse_overwriting
+from scoreline.cli.plot import Kind, Plot
+from scoreline.cli.ratings import AsOf, Constants, Ratings, Sources
 from scoreline.cli.reading import Reading
 from scoreline.errors import ScorelineError
 from scoreline.evaluation.ranking import compare_ranking
 from scoreline.models.base import FittedModel
 from scoreline.models.bradley_terry_ratings import BradleyTerryRatings
 from scoreline.models.elo_ratings import EloRatings
-from scoreline.report.tables import Formats, to_text
+from scoreline.report import plots
+from scoreline.report.tables import to_text
+from scoreline.wording import Formats
+
+
+class PlotName(StrEnum):
+    ratings = "ratings"
+    attack_and_defense = "attack-defense"
+    rating_history = "history"
 
 
 def fit(
@@ -35,13 +45,15 @@ def fit(
     constants: Constants,
     reading: Reading,
     output: Output,
+    plot: Plot,
+    plot_kind: Annotated[PlotName | None, Kind] = None,
 ) -> None:
     """Rate teams from results.
 
     Example: scoreline fit results.csv --as-of 2026-06-11 --save ratings.json
     """
     sources = results or ["latest"]
-    refuse_overwriting([save, output.output], [*sources, constants.constants, against])
+    plot.check(plot_kind)
     if sum(map(bool, [history, against, mcmc])) > 1 or (seed is not None and not mcmc):
         raise ScorelineError("give only one of --history, --against and --mcmc, and --seed only with the last")
     model, about = Ratings(results=sources, as_of=as_of, constants=constants, reading=reading).load()
@@ -51,6 +63,8 @@ def fit(
         model = model.sample(seed=seed)
     if save:
         model.save(save)
+    kind = plot_kind or (PlotName.rating_history if history else PlotName.ratings)
+    plot.save(getattr(plots, kind.name), model, *[history] * bool(history))
     if history:
         dated, teams = model.rating_history, [model.teams.names[model.teams.index(team)] for team in history]
         output.table(dated[dated["team"].isin(teams)], _formats(model), about=about)

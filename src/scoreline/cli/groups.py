@@ -1,10 +1,16 @@
-"""Sets of options that several commands share."""
+"""Sets of options that several commands share, and the check that every command's files get."""
 
 import dataclasses
 import functools
 import inspect
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+
+from scoreline.errors import ScorelineError
+
+_WRITTEN = ("output", "plot", "save", "predictions")  # the options that name a file to write
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -12,11 +18,27 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**options: Any) -> None:
+        refuse_overwriting(options)
         _call(command, options)
 
     run.__signature__ = inspect.Signature(list(_options(command).values()))  # type: ignore[attr-defined]
     run.__annotations__ = {name: option.annotation for name, option in _options(command).items()}
     return run
+
+
+def refuse_overwriting(options: dict[str, Any]) -> None:
+    """Stop before one output replaces another, or a file that any other option names."""
+    given = [value if isinstance(value, list) else [value] for name, value in options.items() if name not in _WRITTEN]
+    named = {_place(value) for values in given for value in values if isinstance(value, str | Path)}
+    taken = set(filter(os.path.isfile, named))
+    for target in filter(None, map(options.get, _WRITTEN)):
+        if (place := _place(target)) in taken and not Path(place).is_char_device():
+            raise ScorelineError(f"writing {target} would replace another file of this command")
+        taken.add(place)
+
+
+def _place(name: str | Path) -> str:
+    return os.path.realpath(os.path.expanduser(name))  # noqa: PTH111 (Path raises for a team named ~x)
 
 
 def _options(target: Callable[..., Any]) -> dict[str, inspect.Parameter]:

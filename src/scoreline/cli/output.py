@@ -1,6 +1,7 @@
 """Where a command's tables, notes and progress go."""
 
 import io
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from typing import Annotated
 
 import pandas as pd
 import typer
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 
 from scoreline.files import write_file
@@ -58,7 +60,7 @@ class Output:
         text = io.StringIO()
         console = Console(file=text, width=160) if self.output else Console()
         if about:
-            console.print(plain(about), soft_wrap=True, end="\n\n")
+            console.print(plain(_wrapped(about, console.width)), end="\n\n")
         for piece in layout():
             console.print(piece)
         if self.output:
@@ -69,11 +71,25 @@ class Output:
             write_file(self.output, text)
         else:
             sys.stdout.write(text)
+            sys.stdout.flush()  # here, where a closed pipe ends the command quietly
+
+
+def _wrapped(text: str, width: int) -> str:
+    """Break long lines between clauses."""
+    lines = []
+    for paragraph in text.splitlines():
+        lines.append("")
+        for clause in re.split(r"(?<=[,;] )", paragraph):
+            if lines[-1] and cell_len(lines[-1] + clause.rstrip()) > width:
+                lines.append("")
+            lines[-1] += clause
+    return "\n".join(map(str.rstrip, lines))
 
 
 def note(message: object) -> None:
     """Tell the user something, away from the data."""
-    Console(stderr=True).print(plain(message), soft_wrap=True)
+    console = Console(stderr=True)
+    console.print(plain(message), soft_wrap=not console.is_terminal)  # in a log, a message stays one line
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The options of every command that fits ratings or needs them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
@@ -176,15 +175,6 @@ def by_name(files: list[str], taken: list[str]) -> dict[str, str]:
     """Call each file by its stem, or by its whole path where that would confuse it with another."""
     stems = [Path(file).stem for file in files]
     return {stem if [*stems, *taken].count(stem) == 1 else file: file for stem, file in zip(stems, files, strict=True)}
-
-
-def refuse_overwriting(targets: list[Path | None], sources: Iterable[str | Path | None]) -> None:
-    """Stop before one output replaces another, or a file that is being read."""
-    taken = {Path(source).expanduser().resolve() for source in sources if source}
-    for target in filter(None, targets):
-        if (place := target.expanduser().resolve()) in taken and not place.is_char_device():
-            raise ScorelineError(f"writing {target} would replace another file of this command")
-        taken.add(place)
 
 
 def assignments(option: str, texts: list[str], example: str) -> dict[str, str]:

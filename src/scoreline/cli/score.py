@@ -8,7 +8,7 @@ import typer
 from scoreline.cli.market import Market
 from scoreline.cli.output import Output, progress
 from scoreline.cli.playing import Repeats, TournamentName
-from scoreline.cli.ratings import Ratings, by_name, refuse_overwriting
+from scoreline.cli.ratings import Ratings, by_name
 from scoreline.engine.simulate import outcome, simulate
 from scoreline.errors import ScorelineError
 from scoreline.evaluation.stages import score_tournament
@@ -37,8 +37,6 @@ def score(
 
     Example: scoreline score world-cup-2022 --results latest --against theirs.csv
     """
-    files = [*(played or []), *(against or []), *(ratings.results or []), ratings.ratings, market.odds]
-    refuse_overwriting([output.output], files)
     rules = read_tournament(tournament)
     results = ratings.reading.results(played) if played else ratings.read()
     if results is None:

@@ -12,10 +12,10 @@ from scoreline.cli.plot import Kind, Plot
 from scoreline.cli.ratings import assignments
 from scoreline.cli.simulate import PlotName, draw
 from scoreline.engine import season as engine
-from scoreline.engine.run import Progress
 from scoreline.errors import ScorelineError
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
 from scoreline.tournament.league import League, find_season
+from scoreline.workers import Progress
 
 
 def _rule(description: str, metavar: str) -> Any:

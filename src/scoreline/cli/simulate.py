@@ -8,10 +8,10 @@ from scoreline.cli.playing import Playing, Repeats, Table, TournamentName
 from scoreline.cli.plot import Kind, Plot
 from scoreline.engine import simulate as engine
 from scoreline.engine.forecast import Forecast
-from scoreline.engine.run import Progress
 from scoreline.report import plots
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
 from scoreline.tournament.catalogue import read_tournament
+from scoreline.workers import Progress
 
 
 class PlotName(StrEnum):

@@ -10,9 +10,11 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from scoreline.cli.output import Output, note, progress
-from scoreline.cli.ratings import AsOf, Constants, Sources, Threads, refuse_overwriting
+from scoreline.cli.plot import Plot
+from scoreline.cli.ratings import AsOf, Constants, Sources, Threads
 from scoreline.cli.reading import Reading
 from scoreline.evaluation import tune as evaluation
+from scoreline.report import plots
 from scoreline.report.tables import plain, to_text
 
 
@@ -37,13 +39,13 @@ def tune(
     constants: Constants,
     reading: Reading,
     output: Output,
+    plot: Plot,
 ) -> None:
     """Choose the constants of the fit by ten-fold cross-validation, starting from those given.
 
     Example: scoreline tune results.csv --as-of 2018-01-01 --save tuned.toml
     """
     sources = results or ["latest"]
-    refuse_overwriting([save, output.output], sources)
     model, matches = constants.build(), reading.results(sources)
     names = ",".join(only).split(",") if only else None
     with progress("Tuning") as advance:
@@ -52,6 +54,7 @@ def tune(
         )
     if save:
         tuning.save(save)
+    plot.save(plots.tuning_curves, tuning)
 
     span = tuning.folds
     about = (

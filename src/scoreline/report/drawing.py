@@ -122,7 +122,7 @@ def name_points(ax: "Axes", names: Sequence[str], points: ArrayLike) -> None:
     for name, point, centre in zip(names, np.asarray(points), centres, strict=True):
         style: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": "small", "in_layout": False}
         text = ax.annotate(label(name), tuple(point), (0, 0), textcoords="offset points", **style)
-        half = text.get_window_extent().size * scale / 2
+        half = np.multiply(text.get_window_extent().size, scale / 2)
         text.remove()
         others = np.array(taken)
         for gap, direction in ((gap, np.array(way)) for gap in (4, 12, 22) for way in _DIRECTIONS):

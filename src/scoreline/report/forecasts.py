@@ -1,7 +1,9 @@
 """The tables of a forecast by name, and how each is laid out for a terminal."""
 
 import math
+from collections.abc import Callable
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -88,7 +90,7 @@ def short_name(column: str) -> str:
 def _stages_text(forecast: Forecast, table: pd.DataFrame) -> Table:
     stages = list(forecast.tournament.milestones)
     table = forecast.shown(table)
-    formats = {"expected_points": "{:.1f}".format} | dict.fromkeys(stages, percent)
+    formats: dict[str, Callable[[Any], str]] = {"expected_points": "{:.1f}".format} | dict.fromkeys(stages, percent)
     if forecast.known.assumed and stages:
         # There is room for two changes: where they are largest, and in what is played for.
         moved = {forecast.changes.abs().max().idxmax(), next(iter(forecast.tournament.outcomes), stages[-1])}
@@ -103,7 +105,7 @@ def _positions_text(forecast: Forecast, table: pd.DataFrame) -> RenderableType:
     chances = table.filter(like="position_")
     if len(chances.columns) <= FEW_POSITIONS:
         expected = dict.fromkeys(map(str, table.filter(like="expected_")), "{:.1f}".format)
-        return _with_short_names(table, expected | dict.fromkeys(chances, percent))
+        return _with_short_names(table, expected | dict.fromkeys(chances.columns, percent))
     # A league's grid has room only for whole percentages, and a long one is cut into blocks of positions.
     grid = chances.map(lambda chance: whole_percent(chance) or "." * (chance > 0)).rename(columns=short_name)
     width = max(map(len, [*grid.columns, *grid.to_numpy().ravel()]))

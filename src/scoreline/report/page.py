@@ -8,7 +8,6 @@ import jinja2
 import scoreline
 from scoreline import wording
 from scoreline.engine.forecast import Forecast
-from scoreline.engine.run import Progress
 from scoreline.engine.simulate import simulate
 from scoreline.errors import ScorelineError
 from scoreline.files import FilePath, write_file
@@ -19,6 +18,7 @@ from scoreline.report.drawing import Draw, render
 from scoreline.report.forecasts import FEW_POSITIONS, short_name
 from scoreline.report.tables import harmless
 from scoreline.tournament.rules import Tournament
+from scoreline.workers import Progress
 
 
 def write_report(

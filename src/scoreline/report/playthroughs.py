@@ -42,7 +42,7 @@ def _scores(matches: pd.DataFrame) -> Table:
 def _standings(table: pd.DataFrame) -> Table:
     grid = Table.grid(padding=(0, 1))
     for side in ("left", "left", "right", "right"):
-        grid.add_column(justify=side)  # type: ignore[arg-type]
+        grid.add_column(justify=side)
     for line in table.to_dict("records"):
         place = f"{line['position']}{'*' if line['through'] else ''}"
         cells = place, line["team"], f"{line['goals_for']}:{line['goals_against']}", line["points"]

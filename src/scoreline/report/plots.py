@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from scoreline.engine.forecast import Forecast
     from scoreline.evaluation.backtest import Backtest
     from scoreline.evaluation.tune import Tuning
+    from scoreline.market.book import Consensus
+    from scoreline.market.consensus import MarketAbilities
     from scoreline.models.base import FittedModel
     from scoreline.models.match import Match
 
@@ -45,7 +47,7 @@ def title_chances(forecast: Forecast, teams: Teams = 12, *, stage: str | None = 
 def survival(forecast: Forecast, teams: Teams = 6, *, ax: Axes | None = None) -> Axes:
     """Draw the favourites' chances of still being in the tournament at each stage."""
     rules, table = forecast.tournament, _stages(forecast)
-    stages = [name for name in table if name not in list(rules.outcomes)[1:]]
+    stages = [name for name in table.columns if name not in list(rules.outcomes)[1:]]
     if len(stages) < 2:
         raise ScorelineError(f"{rules.name} has one stage, so there are no survival curves to draw")
     ax = axes(ax, "Chance of reaching each stage", 4.8, 3.9)
@@ -106,6 +108,12 @@ def needs(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Draw a team's chance to advance after each result of its next match, from the table of `scoreline.needs`."""
     chances = unless_settled(table.iloc[:, 3:], table.attrs["settled"])["advance"].set_axis(table["result"])
     return _bars(chances, f"{table.attrs['team']} v {table.attrs['opponent']}: chance to advance", ax)
+
+
+def consensus(market: Consensus | MarketAbilities, teams: Teams = 12, *, ax: Axes | None = None) -> Axes:
+    """Draw the bookmakers' chances of the title, from `scoreline.consensus`."""
+    chances = market.table["probability"].dropna()
+    return _bars(chances[_chosen(teams, chances.index)], "The bookmakers' chance of the title", ax)
 
 
 def ratings(model: FittedModel, teams: Teams = 20, *, ax: Axes | None = None) -> Axes:

@@ -9,7 +9,6 @@ from rich.table import Table
 from rich.text import Text
 
 from scoreline.wording import Formats
-from scoreline.wording import percent as percent
 
 WIDTH = 80  # columns that text is laid out for
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
