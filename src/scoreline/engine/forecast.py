@@ -1,7 +1,6 @@
 """The tables that come out of many simulated tournaments."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,40 +10,15 @@ from numpy.typing import NDArray
 from scoreline.engine import kernel
 from scoreline.engine.kernel import Ending, Size
 from scoreline.engine.known import Scenario
-from scoreline.engine.planner import SCORES, Planner
+from scoreline.engine.planner import Planner
 from scoreline.engine.prospects import Prospects
-from scoreline.engine.run import Runs, Tallies, play_chunk
+from scoreline.engine.run import Runs, play_chunk
+from scoreline.engine.tallies import SCORES, Counts, Detail, Tallies
 from scoreline.errors import ScorelineError, unknown
 from scoreline.models.scores import fair_odds
 from scoreline.wording import notebook_table, percent, unless_settled
 
 ERROR_BATCHES = 200
-
-
-@dataclass(frozen=True)
-class Counts:
-    """The kernel's tallies, and the plan that says what they are."""
-
-    planner: Planner
-    tallies: Tallies
-
-    def __getitem__(self, key: Hashable) -> Tallies:
-        return self.planner.counts(self.tallies, key)
-
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self.planner.program.tallies
-
-    def meetings(self, stage: str) -> Tallies:
-        """Return how often each two teams met in a knockout stage."""
-        return self["meetings", stage] + self["meetings", stage].T
-
-    def reached(self) -> Tallies:
-        """Return how often each team reached each stage and outcome."""
-        columns = [
-            self.meetings(name) if ("meetings", name) in self else np.hstack([self["slot", slot] for slot in slots])
-            for name, slots in self.planner.tournament.milestones.items()
-        ]
-        return np.array([column.sum(axis=1) for column in columns], int).reshape(-1, self.planner.team_count).T
 
 
 class Forecast:
@@ -54,11 +28,11 @@ class Forecast:
     tournaments again to count more, unless `simulate` was given ``detail=True``.
     """
 
-    def __init__(self, scenario: Scenario, runs: Runs, *, detail: bool = False) -> None:
+    def __init__(self, scenario: Scenario, runs: Runs, detail: Detail = Detail.STAGES) -> None:
         self.tournament, self.known = scenario.tournament, scenario.known
         self.n, self.seed = runs.n, runs.seed
         self.scenario, self._runs = scenario, runs
-        self._counts = self._count(detail=detail)
+        self._counts = self._count(detail)
 
     def __repr__(self) -> str:
         return f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}\n{self.stages}"
@@ -77,7 +51,7 @@ class Forecast:
         """Each team's chance of each position in its group, with its expected points and goals there."""
         if not self.tournament.groups:
             raise ScorelineError(f"{self.tournament.name} has no groups, so it has no table of positions")
-        counts, tables = self._detail, []
+        counts, tables = self._counted(Detail.PLACES), []
         for group in self.tournament.groups:
             places = np.hstack([counts["slot", place] for place in group.places])
             entered = places.sum(axis=1)
@@ -129,7 +103,7 @@ class Forecast:
             (tie.stage, tie.name, slot, self.tournament.teams[team], counts[team] / self.n)
             for tie in self.tournament.ties
             for slot in tie.members
-            for counts in [self._detail["slot", slot][:, 0]]
+            for counts in [self._counted(Detail.PLACES)["slot", slot][:, 0]]
             for team in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         ]
         return pd.DataFrame(lines, columns=["stage", "tie", "slot", "team", "chance"])
@@ -142,7 +116,8 @@ class Forecast:
         """
         self.scenario.strengths.require_goals()
         stages = dict.fromkeys(contest.stage for contest in self.tournament.contests)
-        counted = [self._detail["scores", stage] for stage in stages if ("scores", stage) in self._detail]
+        counts = self._counted(Detail.SCORES)
+        counted = [counts["scores", stage] for stage in stages if ("scores", stage) in counts]
         grid = sum(counted, np.zeros((SCORES, SCORES), int))
         grid = np.tril(grid) + np.triu(grid, 1).T
         higher, lower = np.nonzero(grid)
@@ -154,10 +129,10 @@ class Forecast:
     def endings(self) -> pd.DataFrame:
         """By knockout round: the share of ties still to play that go to extra time, and to penalties."""
         self.scenario.strengths.require_goals()
-        lines = []
+        counts, lines = self._counted(Detail.SCORES), []
         for tie in self.tournament.ties:
-            if ("endings", tie) in self._detail:
-                share = self._detail["endings", tie][:, 0] / self.n
+            if ("endings", tie) in counts:
+                share = counts["endings", tie][:, 0] / self.n
                 extra_time = share[[Ending.AFTER_EXTRA_TIME, Ending.PENALTIES]].sum() * (tie.extra_time != "none")
                 lines.append((tie.stage, extra_time, share[Ending.PENALTIES]))
         table = pd.DataFrame(lines, columns=["stage", "extra_time", "penalties"]).groupby("stage", sort=False)
@@ -217,19 +192,20 @@ class Forecast:
         return pd.Index(self.tournament.teams, name="team")
 
     @cached_property
-    def _rounds(self) -> list[str]:
-        rounds = [stage for stage in self.tournament.milestones if ("meetings", stage) in self._counts]
-        if not rounds:
+    def _rounds(self) -> tuple[str, ...]:
+        if not self.tournament.rounds:
             raise ScorelineError(f"{self.tournament.name} has no knockout rounds")
-        return rounds
+        return self.tournament.rounds
 
-    @cached_property
-    def _detail(self) -> Counts:
-        return self._counts if self._counts.planner.detail else self._count(detail=True)
+    def _counted(self, detail: Detail) -> Counts:
+        """Return counts in at least this detail, playing the same tournaments again if need be."""
+        if self._counts.counter.detail < detail:
+            self._counts = self._count(detail)
+        return self._counts
 
-    def _count(self, *, detail: bool) -> Counts:
-        planner = Planner(*self.scenario, detail=detail)
-        return Counts(planner, self._runs.play(planner.plan.for_runs(self.n)))
+    def _count(self, detail: Detail) -> Counts:
+        planner = Planner(*self.scenario, detail)
+        return Counts(planner.counter, self._runs.play(planner.plan.for_runs(self.n)))
 
     def _order(self, reached: Tallies) -> NDArray[np.intp]:
         """Sort by the first outcome, then by the stages from last to first, then by the other outcomes."""
@@ -241,14 +217,14 @@ class Forecast:
 
     def _variance_inflation(self) -> NDArray[np.float64] | float:
         """Tournaments that share a pool of drawn ratings are not quite independent: measure by how much."""
-        planner = self._counts.planner
+        planner = Planner(*self.scenario, Detail.STAGES)
         plan = planner.plan.for_runs(self.n)
         if not plan.spread.size:
             return 1.0
         runs, player, batches = min(self.n, plan.reuse * Size.LANES), kernel.Player(plan), []
         for batch in range(ERROR_BATCHES):
             play_chunk(player, plan, self.seed, batch, runs)
-            batches.append(Counts(planner, player.tallies.astype(np.int64)).reached() / runs)
+            batches.append(Counts(planner.counter, player.tallies.astype(np.int64)).reached() / runs)
         mean, variance = np.mean(batches, axis=0), np.var(batches, axis=0, ddof=1)
         independent = mean * (1 - mean) / runs
         inflation: NDArray[np.float64] = np.divide(variance, independent, out=np.ones_like(mean), where=variance > 0)

@@ -1,10 +1,8 @@
 """From a tournament, the teams' strengths and what is known, to the plan that the kernel reads."""
 
-from collections import Counter
-from collections.abc import Hashable
+import collections
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scoreline.engine import kernel
 from scoreline.engine.kernel import STEP_FIELDS, Op, Size
@@ -12,25 +10,21 @@ from scoreline.engine.known import Known
 from scoreline.engine.program import Plan, Program
 from scoreline.engine.standings import Standings, split
 from scoreline.engine.strengths import Strengths
+from scoreline.engine.tallies import Counter, Detail
 from scoreline.errors import ScorelineError
 from scoreline.tournament.rules import COLUMNS, OPPONENTS, Best, Contest, Fixture, Group, Tie, Tournament
 
 PLACES_IN_A_WORD = 8
-SCORES = 21  # tallies of scorelines run from 0 goals to "20 or more"
 
 
 class Planner:
-    """Writes the plan, and remembers where in the kernel's rows and tallies each thing is.
+    """Writes the plan, and remembers where in the kernel's rows each thing is."""
 
-    A plain plan counts only what the table of stages needs. A detailed one plays the same tournaments from the same
-    seed, but counts every place and score, keeps every row, and plays the third-place match too.
-    """
-
-    def __init__(self, tournament: Tournament, strengths: Strengths, known: Known, *, detail: bool) -> None:
+    def __init__(self, tournament: Tournament, strengths: Strengths, known: Known, detail: Detail) -> None:
         self.tournament, self.strengths, self.known, self.detail = tournament, strengths, known, detail
-        self.team_count = len(tournament.teams)
-        self.program = Program(self.team_count, keep_all=detail)
+        self.program = Program(len(tournament.teams), keep_all=detail is Detail.ROWS)
         self.slots = {team: row for row, team in enumerate(tournament.teams)}
+        self.counter = Counter(self.program, tournament, self.slots, detail)
         self.goals: dict[Fixture, int] = {}
         self.ranks: dict[Contest, int] = {}
         self.tables: dict[Group, dict[str, int]] = {}
@@ -48,41 +42,35 @@ class Planner:
                 self._add_group(contest)
             elif isinstance(contest, Best):
                 self._add_best(contest)
-            elif detail or contest not in tournament.consolations:
+            elif detail >= Detail.PLACES or contest not in tournament.consolations:
                 self._add_tie(contest)
-        self._add_tallies()
+        self.counter.places()
         self.plan = self._finish()
-
-    def counts(self, tallies: NDArray[np.int64], key: Hashable) -> NDArray[np.int64]:
-        """Cut one table out of the kernel's tallies."""
-        start, (rows, columns) = self.program.tallies[key]
-        return tallies[start : start + rows * columns].reshape(rows, columns)
 
     def _reserve(self, slots: tuple[str, ...]) -> None:
         for slot in slots:
             if slot not in self.slots:
                 self.slots[slot] = self.program.cells.keep(1)
 
-    def _add_match(self, fixture: Fixture, goals: int, meetings: Hashable = None) -> None:
-        """Play a fixture. With a key for `meetings` it ends a tie, and its pairings are counted there."""
+    def _add_match(self, fixture: Fixture, goals: int, decides: Tie | None = None) -> None:
+        """Play a fixture, which may be the one that `decides` a tie."""
         program, home, away = self.program, self.slots[fixture.home], self.slots[fixture.away]
         self.goals[fixture] = goals
-        given = self.known.given(fixture)
-        named = max(home, away) < self.team_count and meetings is None
-        match = {"home": home, "away": away, "goals": goals, "venue": self.strengths.venues[fixture.host]}
-        if named and given and len(given[0].scores) == 1:
+        given, contest = self.known.given(fixture), self.tournament.fixtures[fixture]
+        named = max(home, away) < len(self.tournament.teams) and not decides
+        if fixture in self.known.played or (named and given and len(given[0].scores) == 1):
             for side in range(2):
                 program.add(Op.FILL, target=goals + side, size=1, start=int(given[0].scores[0][side]))
+            if decides:
+                self.counter.pairing(decides, home, away)
             return
+        match = {"home": home, "away": away, "goals": goals, "venue": self.strengths.venues[fixture.host]}
         if named and self.strengths.abilities is None:
             program.add(Op.PLAY_FIXTURE, (), **match)
         else:
             op = Op.PLAY_PAIRING if self.strengths.abilities is None else Op.PLAY_DECIDER
-            contest = self.tournament.fixtures[fixture]
-            margin_only = isinstance(contest, Tie) and contest.away_goals == "never" and not (self.detail or given)
-            program.add(
-                op, (), **match, rule=margin_only, target=program.tally(meetings, self.team_count, self.team_count)
-            )
+            margin_only = isinstance(contest, Tie) and contest.away_goals == "never" and self.detail < Detail.SCORES
+            program.add(op, (), **match, rule=margin_only, target=self.counter.meetings(decides))
         for one, other, scores in given:
             chances = np.cumsum([score.chance for score in scores])
             limits = np.round(chances / chances[-1] * (2**31 - 1)).astype(int)
@@ -100,6 +88,8 @@ class Planner:
         self.ranks[group] = standings.ranks
         self.tables[group] = {name: standings.column(name) for name in COLUMNS[:3]}
         self._add_places(group)
+        self._count_scores(group)
+        self.counter.table(group, self.tables[group])
         for best, columns in self._best_columns.items():
             if group in best.groups:
                 for name, column in columns.items():
@@ -142,7 +132,7 @@ class Planner:
 
     def _add_places(self, contest: Group | Best) -> None:
         for rank, place in enumerate(contest.places):
-            if self.detail or place in self._wanted:
+            if self.detail >= Detail.PLACES or place in self._wanted:
                 self._pick(Op.PICK_TEAM, contest, rank, None, self.slots[place])
 
     def _pick(self, op: Op, contest: Group | Best, rank: int, column: int | None, target: int) -> None:
@@ -154,16 +144,19 @@ class Planner:
         program, (*first_leg, last) = self.program, tie.fixtures
         for fixture in first_leg:
             self._add_match(fixture, program.cells.borrow("first leg", 2))
-        self._add_match(last, program.cells.borrow("last leg", 2), ("meetings", tie.stage))
-        if self.detail:
-            self.endings[tie] = program.cells.keep(1)
+        self._add_match(last, program.cells.borrow("last leg", 2), decides=tie)
+        if self.detail >= Detail.SCORES:
+            self.endings[tie] = program.cells.borrow("ending", 1)
+        is_over = self.known.is_over(tie)  # and then its score includes any extra time
         program.add(
             Op.SETTLE,
             home=self.slots[last.home],
             away=self.slots[last.away],
             goals=self.goals[last],
             start=self.goals[first_leg[0]] if first_leg else 0,
-            rule=kernel.ExtraTime["NONE" if self.strengths.abilities is not None else tie.extra_time.upper()],
+            rule=kernel.ExtraTime[
+                "NONE" if is_over or self.strengths.abilities is not None else tie.extra_time.upper()
+            ],
             draw=kernel.AwayGoals[tie.away_goals.upper()],
             ranks=self.endings.get(tie, 0),
             target=self.slots[tie.places[0]],
@@ -171,39 +164,21 @@ class Planner:
         if tie in self.known.winners:
             winner, loser = map(self.slots.__getitem__, self.known.winners[tie])
             program.add(Op.AWARD, home=winner, away=loser, target=self.slots[tie.places[0]])
+        self._count_scores(tie)
+        if tie in self.endings and not is_over:
+            self.counter.ending(tie, self.endings[tie])
 
-    def _add_tallies(self) -> None:
-        program, tournament = self.program, self.tournament
-        # The teams in a knockout round have been counted with its pairings.
-        counted = [slots for name, slots in tournament.milestones.items() if ("meetings", name) not in program.tallies]
-        for slot in self.slots if self.detail else dict.fromkeys(slot for slots in counted for slot in slots):
-            self._count(("slot", slot), self.slots[slot], self.team_count)
-        if not self.detail:
-            return
-        for fixture, contest in tournament.fixtures.items():
+    def _count_scores(self, contest: Contest) -> None:
+        for fixture in contest.fixtures:
             if fixture not in self.known.played:
-                self._count(("scores", contest.stage), self.goals[fixture], SCORES, SCORES)
-        for tie, row in self.endings.items():
-            if not self.known.is_over(tie):
-                self._count(("endings", tie), row, len(kernel.Ending))
-        for group, columns in self.tables.items():
-            for name, column in columns.items():
-                sums = program.tally((name, group), self.team_count)
-                for k, member in enumerate(group.members):
-                    program.add(Op.SUM, home=self.slots[member], goals=column + k, target=sums)
-
-    def _count(self, key: Hashable, row: int, values: int, next_values: int = 1) -> None:
-        """Tally the values in a row, or the pairs in it and the next."""
-        target = self.program.tally(key, values, next_values)
-        second = row + (next_values > 1)
-        self.program.add(Op.TALLY, home=row, away=second, count=values, size=next_values, target=target)
+                self.counter.score(contest, self.goals[fixture])
 
     def _needs_wide_totals(self) -> bool:
         """Say whether a table could hold numbers past 127. Goals that average 64 get there once in 10^12."""
         wide, rate = False, min(self.strengths.highest_rate, Size.HIGHEST_RATE)
         for group in self.tournament.groups:
-            goals: Counter[str] = Counter()
-            matches = Counter(side for fixture in group.fixtures for side in (fixture.home, fixture.away))
+            goals: collections.Counter[str] = collections.Counter()
+            matches = collections.Counter(side for fixture in group.fixtures for side in (fixture.home, fixture.away))
             for fixture in group.fixtures:
                 scores = [max(score[:2]) for given in self.known.given(fixture) for score in given.scores]
                 goals.update(dict.fromkeys([fixture.home, fixture.away], round(max([rate, *scores]) + 0.5)))
@@ -215,11 +190,17 @@ class Planner:
             wide |= summed or points > 127 or max(goals.values()) > 64
         return wide
 
+    def _reuse(self) -> int:
+        """Say for how many blocks a pool of ratings can serve. The more they decide, the more sharing them costs."""
+        if self.strengths.covariance is None:
+            return 16
+        matches_each = 2 * (len(self.tournament.fixtures) - len(self.known.played)) / len(self.tournament.teams)
+        return 4 if matches_each * self.strengths.usual_variance < 0.25 else 1
+
     def _finish(self) -> Plan:
         program, strengths = self.program, self.strengths
         steps = np.array(program.steps, np.int32)
         spread = np.ascontiguousarray(strengths.spread, np.float32)
-        reuse = 4 if spread.size else 16
         return Plan(
             steps=steps,
             lists=np.array(program.lists, np.int32),
@@ -232,6 +213,6 @@ class Planner:
             cell_rows=program.cells.count,
             total_rows=program.totals.count,
             tally_size=program.tally_size,
-            reuse=reuse,
+            reuse=self._reuse(),
             chunk=32 if len(self.tournament.fixtures) < 1000 else 4,
         )

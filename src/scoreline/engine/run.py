@@ -13,17 +13,15 @@ from itertools import islice
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scoreline.engine import kernel
 from scoreline.engine.kernel import Size
 from scoreline.engine.program import Plan
+from scoreline.engine.tallies import Tallies
 from scoreline.errors import whole_number
 from scoreline.workers import Progress, thread_count, workers
 
 MOST_RUNS = 10**12
-
-Tallies = NDArray[np.int64]
 
 
 def choose_seed(seed: int | None) -> int:

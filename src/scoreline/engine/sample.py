@@ -8,6 +8,7 @@ from scoreline.engine.known import Known
 from scoreline.engine.planner import Planner
 from scoreline.engine.run import chunks, play_chunk
 from scoreline.engine.strengths import Strengths
+from scoreline.engine.tallies import Detail
 from scoreline.tournament.rules import Contest, Fixture, Group, Tie, Tournament
 
 Lanes = NDArray[np.uint8]
@@ -18,7 +19,7 @@ class Sample:
 
     def __init__(self, tournament: Tournament, strengths: Strengths, known: Known, seed: int, n: int) -> None:
         self.tournament, self.n = tournament, n
-        self._planner = Planner(tournament, strengths, known, detail=True)
+        self._planner = Planner(tournament, strengths, known, Detail.ROWS)
         plan = self._planner.plan.for_runs(n)
         player = kernel.Player(plan)
         self._cells = np.empty((plan.cell_rows, n), np.uint8)

@@ -10,6 +10,7 @@ import pandas as pd
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.run import Runs
 from scoreline.engine.scenario import Conditions, set_up
+from scoreline.engine.tallies import Detail
 from scoreline.models.base import FittedModel
 from scoreline.models.poisson import Poisson
 from scoreline.tournament.league import League, find_season
@@ -58,6 +59,6 @@ def season(
     more = options.pop("played", None)
     conditions: Conditions = {"as_of": as_of, "played": pd.concat([found.results, more]), **options}  # type: ignore[typeddict-item]
     model = Poisson().fit(results, as_of) if model is None else model
-    forecast = SeasonForecast(set_up(found.tournament, model, conditions), runs, detail=True)
+    forecast = SeasonForecast(set_up(found.tournament, model, conditions), runs, Detail.PLACES)
     forecast.inferred = found.inferred
     return forecast

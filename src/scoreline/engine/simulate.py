@@ -11,6 +11,7 @@ from scoreline.engine.played import lock_in, open_shoot_outs, results_of
 from scoreline.engine.run import Runs
 from scoreline.engine.scenario import Conditions, set_up
 from scoreline.engine.strengths import Strengths
+from scoreline.engine.tallies import Detail
 from scoreline.errors import ScorelineError
 from scoreline.files import FilePath
 from scoreline.models.base import FittedModel
@@ -40,7 +41,7 @@ def simulate(
     and `extra_time`.
     """
     runs = Runs.of(n, seed, threads, executor, progress)
-    return Forecast(set_up(tournament, model, conditions), runs, detail=detail)
+    return Forecast(set_up(tournament, model, conditions), runs, Detail.SCORES if detail else Detail.STAGES)
 
 
 def outcome(tournament: Tournament | FilePath, results: pd.DataFrame) -> pd.DataFrame:

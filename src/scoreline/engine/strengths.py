@@ -71,6 +71,14 @@ class Strengths:
         raise ScorelineError("these ratings are too uncertain to draw from; use fixed ratings")
 
     @property
+    def usual_variance(self) -> float:
+        """The variance of the log of a side's expected goals, averaged over pairings."""
+        if self.covariance is None:
+            return 0.0
+        teams = len(self.covariance) // 2
+        return float(2 * (self.covariance.diagonal().mean() - self.covariance[:teams, teams:].mean()))
+
+    @property
     def highest_rate(self) -> float:
         """The most goals that a side can expect, with its attack and the other's defense far off their estimates."""
         error = 0 if self.covariance is None else self.covariance.diagonal().max() ** 0.5

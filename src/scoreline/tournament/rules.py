@@ -150,6 +150,11 @@ class Tournament:
         return frozenset(tie for tie in idle if tie.stage not in busy_stages)
 
     @cached_property
+    def rounds(self) -> tuple[str, ...]:
+        """The knockout stages, without the consolations."""
+        return tuple(dict.fromkeys(tie.stage for tie in self.ties if tie not in self.consolations))
+
+    @cached_property
     def milestones(self) -> dict[str, tuple[str, ...]]:
         """The stages to reach and then the outcomes, each with its slots. Opening groups need no reaching."""
         stages: dict[str, tuple[str, ...]] = {}

@@ -14,29 +14,10 @@ include "matches.pxi"
 include "knockout.pxi"
 include "ranking.pxi"
 include "lots.pxi"
+include "tallies.pxi"
 
 cdef Step _blank
 STEP_FIELDS = tuple(<object>_blank)
-
-
-cdef void tally(Block* block, const Step* step) noexcept nogil:
-    """Count the pairs of values in rows `home` and `away`, capped to fit a table of `count` by `size`."""
-    cdef uint8_t* first = cell(block, step.home)
-    cdef uint8_t* second = cell(block, step.away)
-    cdef uint32_t* counts = block.tallies + step.target
-    cdef int lane, rows = step.count, columns = step.size
-    for lane in range(block.live):
-        counts[min(first[lane], rows - 1) * columns + min(second[lane], columns - 1)] += 1
-
-
-cdef void add_to_tally(Block* block, const Step* step) noexcept nogil:
-    """Add the total in row `goals` to the tally of the team in row `home`."""
-    cdef uint8_t* team = cell(block, step.home)
-    cdef char* values = total(block, step.goals)
-    cdef uint32_t* sums = block.tallies + step.target
-    cdef int lane
-    for lane in range(block.live):
-        sums[team[lane]] += (<int16_t*>values)[lane] if block.wide else (<int8_t*>values)[lane]
 
 
 cdef void play_block(Block* block, const Step* steps, int length) noexcept nogil:
