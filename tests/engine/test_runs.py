@@ -126,6 +126,7 @@ def test_an_interrupt_ends_a_long_run_and_its_threads():
         ({"hosts": "Mexco"}, "closest: Mexico"),
         ({"hosts": "Mexico=9"}, "share of home advantage"),
         ({"as_of": "soon"}, "soon"),
+        ({"as_of": "2026-06-24"}, "under way on 2026-06-24: give its results"),
     ],
 )
 def test_bad_arguments(keywords, message):

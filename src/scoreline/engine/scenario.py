@@ -55,6 +55,8 @@ def set_up(source: Tournament | FilePath, model: FittedModel | None, conditions:
     strengths = Strengths.of(model, tournament, fixed=conditions.get("fixed_ratings", False))
 
     played = conditions.get("played")
+    if played is None and as_of and tournament.start and tournament.start < as_of <= (tournament.end or as_of):
+        raise ScorelineError(f"{tournament.name} is under way on {as_of}: give its results with --results or --played")
     known = Known() if played is None else lock_in(tournament, results_of(tournament, played, as_of))
     warn_of_open_shoot_outs(tournament, known)
     if not known.played and tournament.start and model.last_match and model.last_match > tournament.start:
