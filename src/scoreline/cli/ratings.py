@@ -14,7 +14,6 @@ from scoreline.data.matches import from_day, to_day
 from scoreline.data.tables import listing
 from scoreline.errors import ScorelineError, unknown
 from scoreline.models.base import FittedModel, Model
-from scoreline.models.bradley_terry import TERMS
 from scoreline.models.shipped import shipped_ratings
 from scoreline.models.storage import MODELS, model_named, read_constants, read_ratings
 
@@ -56,7 +55,7 @@ class Constants:
     spread: Annotated[float | None, _constant("Bradley-Terry: the prior spread of strengths.")] = None
     drift: Annotated[float | None, _constant("Bradley-Terry: a strength's change in a year.")] = None
     period: Annotated[float | None, _constant("Bradley-Terry: how long a strength holds.", "YEARS")] = None
-    without: Annotated[list[str] | None, _constant(f"Bradley-Terry: leave out {', '.join(TERMS)}.", "TERM")] = None
+    without: Annotated[list[str] | None, _constant("Bradley-Terry: leave out a term, such as dynamic.", "TERM")] = None
 
     @property
     def given(self) -> list[str]:
@@ -92,6 +91,8 @@ class Constants:
             except ValueError:
                 raise ScorelineError(f"--{name} takes numbers, not {', '.join(pairs.values())}") from None
         for term in ",".join(values.pop("without", [])).replace(",", " ").replace("-", "_").lower().split():
+            from scoreline.models.bradley_terry import TERMS
+
             if term not in TERMS:
                 raise unknown("term", term, TERMS)
             values[term] = False

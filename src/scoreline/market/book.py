@@ -97,7 +97,10 @@ def _check(odds: pd.DataFrame, name: str, style: str) -> None:
     books = implied.sum() / covered
     odd = books[~books.between(*_PLAUSIBLE_BOOK)]
     if len(odd):
-        cause = "check the format, and that no team is left out" if len(odd) == len(books) else "remove what is no odds"
+        every = len(odd) == len(books)
+        cause = (
+            "check the format, and that no team is left out" if every else "remove any column that does not hold odds"
+        )
         raise ScorelineError(
             f"{name}: as {style} odds, {listing(list(odd.index), 3)} cannot have a plausible overround, since the "
             f"chances of {odd.index[0]} add up to {odd.iloc[0]:.0%}; {cause}"

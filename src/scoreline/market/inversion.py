@@ -59,10 +59,11 @@ def market_chances(book: Consensus, even: Scenario, runs: Runs) -> Floats:
     rules = even.tournament
     if len(rules.outcomes.get("champion", ())) != 1:
         raise ScorelineError(f"{rules.name} has no champion, so odds on its title say nothing")
-    alive = title_chances(Forecast(even, replace(runs, n=_ROUGH_RUNS[-1]))) > 0
-    if alive.sum() < 2:
-        raise ScorelineError(f"{rules.teams[alive.argmax()]} has already won {rules.name} in these results")
-    quoted = Roster(book.table.index)
+    quoted, possible = Roster(book.table.index), title_chances(Forecast(even, replace(runs, n=_ROUGH_RUNS[-1])))
+    if possible.max() == 1:
+        raise ScorelineError(f"{rules.teams[possible.argmax()]} has already won {rules.name} in these results")
+    # Bookmakers stop quoting a team before its last hope is gone.
+    alive = possible > [TOLERANCE * (bool(even.known.played) and quoted.find(team) is None) for team in rules.teams]
     rows = {team: quoted.find(team) for team, can_win in zip(rules.teams, alive, strict=True) if can_win}
     others = book.table["probability"].drop([quoted.names[row] for row in rows.values() if row is not None])
     if missing := [team for team, row in rows.items() if row is None]:

@@ -9,7 +9,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.polynomial.polynomial import polyval, polyvander
 from numpy.typing import ArrayLike
 
 from scoreline.errors import ScorelineError
@@ -69,7 +68,7 @@ def goal_rates(edge: ArrayLike, nu: float) -> tuple[Floats, Floats]:
     def rate(place: Floats) -> Floats:
         knot = np.floor(place)
         piece = pieces.take(knot.astype(np.intp) + _WIDEST_EDGE * _KNOTS_PER_UNIT, axis=1)
-        return np.asarray(np.exp(polyval(place - knot, piece, tensor=False)))
+        return np.asarray(np.exp(np.polyval(piece, place - knot)))
 
     return rate(place), rate(-place)
 
@@ -79,7 +78,7 @@ def _log_rate_curve(nu: float) -> Floats:
     """Return a side's log rate as one quintic from each knot to the next."""
     favourite, underdog = _solve(np.arange(_WIDEST_EDGE * _KNOTS_PER_UNIT + _STENCIL[-1] + 1) / _KNOTS_PER_UNIT, nu)
     values = np.concatenate([underdog[-2:0:-1], favourite])
-    pieces: Floats = np.linalg.inv(polyvander(_STENCIL, 5)) @ sliding_window_view(values, len(_STENCIL)).T
+    pieces: Floats = np.linalg.inv(np.vander(_STENCIL)) @ sliding_window_view(values, len(_STENCIL)).T
     return pieces
 
 

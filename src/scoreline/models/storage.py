@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, TypeVar
+from pkgutil import resolve_name
+from typing import Any
 
 import msgspec
 import pandas as pd
@@ -17,27 +18,24 @@ from scoreline.data.teams import fold
 from scoreline.data.text import Content, read_content, read_text
 from scoreline.errors import ScorelineError, unknown
 from scoreline.files import FilePath, write_file
-from scoreline.models.abilities import SavedAbilities
 from scoreline.models.base import VERSION, FittedModel, Model, Saved
-from scoreline.models.bradley_terry import BradleyTerry
-from scoreline.models.bradley_terry_ratings import SavedBradleyTerry
-from scoreline.models.elo import Elo
-from scoreline.models.elo_ratings import EloRatings, SavedElo
-from scoreline.models.poisson import Poisson
-from scoreline.models.poisson_ratings import PoissonRatings, SavedPoisson
+from scoreline.models.poisson_ratings import PoissonRatings
 
-MODELS: dict[str, type[Model[Any]]] = {model.name: model for model in (Poisson, Elo, BradleyTerry)}
-_SAVED: dict[str, type[Saved]] = {
-    str(saved.__struct_config__.tag): saved for saved in (SavedPoisson, SavedElo, SavedBradleyTerry, SavedAbilities)
+# By module and class, so that a command loads only the model that it uses.
+MODELS = {"poisson": "poisson:Poisson", "elo": "elo:Elo", "bradley-terry": "bradley_terry:BradleyTerry"}
+SAVED = {
+    "poisson": "poisson_ratings:SavedPoisson",
+    "elo": "elo_ratings:SavedElo",
+    "bradley-terry": "bradley_terry_ratings:SavedBradleyTerry",
+    "consensus": "abilities:SavedAbilities",
 }
 MAX_TABLE_RATE = 1000
-
-T = TypeVar("T")
 
 
 def model_named(name: str) -> Model[Any]:
     """Return a model with its default constants."""
-    return _lookup(name, MODELS)()
+    model: Model[Any] = _lookup(name, MODELS)()
+    return model
 
 
 def read_ratings(
@@ -70,7 +68,7 @@ def read_constants(path: FilePath) -> Model[Any]:
     with _blaming(path):
         constants = tomllib.loads(text)
         _check_version(constants.pop("version", VERSION))
-        return model_named(constants.pop("model", Poisson.name)).changed(constants)
+        return model_named(constants.pop("model", "poisson")).changed(constants)
 
 
 def write_constants(path: FilePath, model: Model[Any]) -> None:
@@ -88,7 +86,7 @@ def _restore(content: Content) -> FittedModel | None:
         return None
     with _blaming(content.name):
         _check_version(document.get("version"))
-        saved = msgspec.convert(document, _lookup(document["model"], _SAVED))
+        saved: Saved = msgspec.convert(document, _lookup(document["model"], SAVED))
         keys = Counter(map(fold, saved.teams))
         if repeated := [team for team in saved.teams if keys[fold(team)] > 1]:
             raise ScorelineError(f"{repeated[0]} is in teams twice")
@@ -101,6 +99,8 @@ def _from_table(source: Content | pd.DataFrame) -> FittedModel:
         if table.empty:
             raise ScorelineError("there are no teams")
         if "rating" in table:
+            from scoreline.models.elo_ratings import EloRatings
+
             return EloRatings.from_table(table)
         best, worst = table["attack"].idxmax(), table["defense"].idxmin()
         if table["attack"].max() - table["defense"].min() > math.log(MAX_TABLE_RATE):
@@ -111,10 +111,10 @@ def _from_table(source: Content | pd.DataFrame) -> FittedModel:
         return PoissonRatings.from_table(table)
 
 
-def _lookup(name: object, known: dict[str, T]) -> T:
+def _lookup(name: object, known: dict[str, str]) -> Any:
     if (key := str(name).lower().replace("_", "-")) not in known:
         raise unknown("model", str(name), known)
-    return known[key]
+    return resolve_name(f"scoreline.models.{known[key]}")
 
 
 def _check_version(version: object) -> None:
