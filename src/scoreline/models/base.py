@@ -271,6 +271,22 @@ class Model(ABC, Generic[Fitted]):
         return replace(self, **current)
 
 
+@dataclass(frozen=True, kw_only=True)
+class ModelWithPresets(Model[Fitted]):
+    """A model whose constants left at None depend on whether it rates national teams or a league."""
+
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]]
+    preset: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.preset not in (None, *self.presets):
+            raise unknown("preset", str(self.preset), self.presets)
+
+    def settle(self, history: History) -> Self:
+        preset = self.preset or ("international" if history.is_international else "league")
+        return type(self)(preset=preset, window=self.window, **self.presets[preset]).changed(self.constants)
+
+
 def keep_within(frozen: object, limits: Mapping[str, tuple[float, float]]) -> None:
     """Turn a frozen dataclass's constants into floats, or refuse them. None stands only where it is the default."""
     for name, (low, high) in limits.items():

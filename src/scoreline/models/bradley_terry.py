@@ -13,14 +13,14 @@ Davidson's formula turns the edge into three chances. Each match's log-likelihoo
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from scoreline.data.matches import from_day
-from scoreline.errors import ScorelineError, unknown
+from scoreline.errors import ScorelineError
 from scoreline.models import davidson
-from scoreline.models.base import Model, Range, keep_within
+from scoreline.models.base import ModelWithPresets, Range, keep_within
 from scoreline.models.bradley_terry_ratings import BradleyTerryRatings, Estimate
 from scoreline.models.classes import CLASSES, by_class, classify, own_classes, warn_of_unused
 from scoreline.models.history import History
@@ -48,7 +48,7 @@ _USUAL_DRAW, _NO_DRAWS = 0.8, 1e-20
 
 
 @dataclass(frozen=True, kw_only=True)
-class BradleyTerry(Model[BradleyTerryRatings]):
+class BradleyTerry(ModelWithPresets[BradleyTerryRatings]):
     """The constants of the Bradley-Terry model. Those left at None come from the preset, or are fitted.
 
     draws: without it, drawn matches are left out of the strengths, as in the plain model.
@@ -68,13 +68,13 @@ class BradleyTerry(Model[BradleyTerryRatings]):
     """
 
     name = "bradley-terry"
+    presets = PRESETS
     window: float = 12
     draws: bool = True
     home: bool = True
     neutral: bool = True
     match_class: bool = True
     dynamic: bool = True
-    preset: str | None = None
     spread: float | None = None
     drift: float | None = None
     period: float = 1
@@ -85,8 +85,7 @@ class BradleyTerry(Model[BradleyTerryRatings]):
     classes: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.preset not in (None, *PRESETS):
-            raise unknown("preset", str(self.preset), PRESETS)
+        super().__post_init__()
         for term in TERMS:
             if not isinstance(getattr(self, term), bool):
                 raise ScorelineError(f"{term} must be true or false, not {getattr(self, term)!r}")
@@ -95,10 +94,6 @@ class BradleyTerry(Model[BradleyTerryRatings]):
             raise ScorelineError("a model without the home term cannot have a home_advantage")
         object.__setattr__(self, "importance", by_class("importance", self.importance, 1000))
         object.__setattr__(self, "classes", own_classes(self.classes))
-
-    def settle(self, history: History) -> Self:
-        preset = self.preset or ("international" if history.is_international else "league")
-        return type(self)(preset=preset, window=self.window, **PRESETS[preset]).changed(self.constants)
 
     def rate(self, history: History, start: BradleyTerryRatings | None = None) -> BradleyTerryRatings:
         matches, posterior = history.matches, self._posterior(history)

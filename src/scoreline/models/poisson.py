@@ -19,8 +19,8 @@ from typing import Any, Self
 import numpy as np
 
 from scoreline.data.matches import from_day
-from scoreline.errors import ScorelineError, ScorelineWarning, unknown
-from scoreline.models.base import Model, Range, keep_within
+from scoreline.errors import ScorelineError, ScorelineWarning
+from scoreline.models.base import ModelWithPresets, Range, keep_within
 from scoreline.models.classes import CLASSES, by_class, classify, own_classes, warn_of_unused
 from scoreline.models.history import History
 from scoreline.models.likelihood import Likelihood
@@ -47,7 +47,7 @@ _DECAYS = ("time_scale", "half_life")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Poisson(Model[PoissonRatings]):
+class Poisson(ModelWithPresets[PoissonRatings]):
     """The constants of the Poisson model. Those left at None come from the preset.
 
     preset: ``"international"`` or ``"league"``; by default the first if most matches are between national teams.
@@ -62,8 +62,8 @@ class Poisson(Model[PoissonRatings]):
     """
 
     name = "poisson"
+    presets = PRESETS
     window: float = 24
-    preset: str | None = None
     home_advantage: float | None = None
     time_scale: float | None = None
     half_life: float | None = None
@@ -74,8 +74,7 @@ class Poisson(Model[PoissonRatings]):
     classes: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.preset not in (None, *PRESETS):
-            raise unknown("preset", str(self.preset), PRESETS)
+        super().__post_init__()
         if self.time_scale is not None and self.half_life is not None:
             raise ScorelineError("time_scale and half_life are two forms of decay: give one")
         keep_within(self, LIMITS)
@@ -88,10 +87,6 @@ class Poisson(Model[PoissonRatings]):
     def changed(self, values: Mapping[str, Any]) -> Self:
         """Return the model with other constants. One form of decay replaces the other."""
         return super().changed(dict.fromkeys(_DECAYS) | dict(values) if values.keys() & _DECAYS else values)
-
-    def settle(self, history: History) -> Self:
-        preset = self.preset or ("international" if history.is_international else "league")
-        return type(self)(preset=preset, window=self.window, **PRESETS[preset]).changed(self.constants)
 
     def rate(self, history: History, start: PoissonRatings | None = None) -> PoissonRatings:
         assert self.strength_ridge and self.style_ridge and self.shared is not None, "the model is not settled"  # noqa: PT018
