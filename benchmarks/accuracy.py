@@ -1,7 +1,7 @@
 """Regenerate docs/accuracy.md: python benchmarks/accuracy.py DATA
 
-DATA is a folder with international/{results,shootouts}.csv, odds/match-odds.csv, forecasts/matches-penaltyblog.csv and
-forecasts/world-cup-YEAR-AUTHORS.csv. The page names their sources.
+DATA is a folder with international/{results,shootouts}.csv, odds/match-odds.csv, forecasts/matches-penaltyblog.csv,
+forecasts/world-cup-YEAR-AUTHORS.csv and the title odds of 2018 in odds/. The page names their sources.
 """
 
 import argparse
@@ -12,10 +12,12 @@ import pandas as pd
 
 import scoreline as sl
 from scoreline.files import bundled, write_file
+from scoreline.models.bradley_terry import TERMS
 from scoreline.models.classes import CLASSES
 
 START = "2018-01-01"
 RUNS = 1_000_000
+ODDS_2018 = "oddschecker_wc2018_2018-05-15.csv"
 PUBLISHED = {
     "world-cup-2018": "FiveThirtyEight",
     "world-cup-2022": "FiveThirtyEight",
@@ -50,6 +52,16 @@ The defaults against the same model with one change. "We win" means that the cha
 
 {variants}
 
+## The other models
+
+The default Poisson model against [Elo and Bradley-Terry](other-models.md), in the same backtest:
+
+{models}
+
+The default Bradley-Terry model against itself with one term left out:
+
+{terms}
+
 ## Calibration
 
 Every chance of a win, a draw and a loss in the same backtest, in tenths. The verdict marks chances that were off
@@ -70,11 +82,18 @@ the tournament's eve and drawn from their uncertainty. Three tournaments are too
 
 {tournaments}
 
+The 2018 World Cup by each model, and [with the market](market.md): title odds of 15 May, a month before the ratings'
+date. The weight was not tuned.
+
+{market}
+
 ## A league
 
 The default model, which takes the league preset here, on the Premier League sample: {league_period}.
 
 {league}
+
+Bradley-Terry's league `spread` was chosen on this sample, which flatters it a little.
 
 ## Data
 
@@ -86,6 +105,7 @@ Only the league sample is part of this repository.
 | `forecasts/matches-penaltyblog.csv` | penaltyblog 1.13.1, Dixon-Coles: monthly refits, ten years, decay 0.0008 a day |
 | `odds/match-odds.csv` | Average odds from football-data.co.uk |
 | `forecasts/world-cup-YEAR-*.csv` | Published before each tournament. The 2026 figures are second-hand |
+| `odds/{odds_2018}` | Title odds of 22 bookmakers from Oddschecker, by way of github.com/wittmaan/WorldCup2018 |
 """
 
 
@@ -153,6 +173,23 @@ def tournaments(results, data):
     return markdown(table.rename_axis(["Tournament", "Forecast"]))
 
 
+def market(results, data):
+    rules, odds = sl.read_tournament("world-cup-2018"), data / "odds" / ODDS_2018
+    fits = [model.fit(results, rules.start) for model in (sl.Elo(), sl.BradleyTerry(), sl.Poisson())]
+    models = {fit.name.title(): fit for fit in fits}
+    for weight in (0.5, 1):
+        blended = sl.blend(odds, rules, fits[-1], market_weight=weight, odds_format="net")
+        models[f"Poisson, market weight {weight}"] = blended
+    models["The bookmakers' abilities"] = sl.consensus(odds, rules, odds_format="net")
+    happened = sl.outcome(rules, results)
+    rows = {
+        name: sl.score_tournament(sl.simulate(rules, model, n=RUNS, seed=1), happened).loc["all"]
+        for name, model in models.items()
+    }
+    table = pd.DataFrame(rows).T.map("{:.4f}".format).set_axis(["Brier", "Log loss"], axis=1)
+    return markdown(table.rename_axis("Forecast"))
+
+
 def page(data):
     results = sl.read_results([data / "international" / name for name in ("results.csv", "shootouts.csv")])
     rivals = {
@@ -169,19 +206,25 @@ def page(data):
         "the league preset": sl.Poisson(preset="league"),
         f"all constants tuned before {START}": sl.tune(results, as_of=START).model,
     }
-    test = sl.backtest(results, {"default": sl.Poisson()} | variants, start=START, against=rivals)
-    presets = {"default": sl.Poisson(), "the international preset": sl.Poisson(preset="international")}
+    others = {"Elo": sl.Elo(), "Bradley-Terry": sl.BradleyTerry()}
+    test = sl.backtest(results, {"default": sl.Poisson()} | variants | others, start=START, against=rivals)
+    fewer = {f"without `{term}`": sl.BradleyTerry(**{term: False}) for term in TERMS}
+    presets = {"default": sl.Poisson(), "the international preset": sl.Poisson(preset="international")} | others
     league = sl.backtest(sl.read_results(bundled("samples", "premier-league.csv")), presets, start="2013-09-01")
     return PAGE.format(
         period=period(test),
         rivals=comparison(test, ["base rates", *rivals]),
         variants=comparison(test, variants),
+        models=comparison(test, others),
+        terms=comparison(sl.backtest(results, {"default": sl.BradleyTerry()} | fewer, start=START), fewer),
         calibration=calibration(test),
         scorelines=scorelines(test, sl.backtest(results, variants["no shared term"], start=START)),
         runs=RUNS,
         tournaments=tournaments(results, data),
+        market=market(results, data),
+        odds_2018=ODDS_2018,
         league_period=period(league),
-        league=comparison(league, ["base rates", "the international preset"]),
+        league=comparison(league, ["base rates", "the international preset", *others]),
     )
 
 

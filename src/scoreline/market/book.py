@@ -1,4 +1,4 @@
-"""The bookmaker consensus of Leitner, Zeileis and Hornik (2010).
+"""The bookmaker consensus of Leitner, Hornik and Zeileis (2010).
 
 ::
 
