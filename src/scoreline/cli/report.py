@@ -10,6 +10,7 @@ from scoreline.cli.playing import Playing, Repeats
 from scoreline.cli.ratings import Ratings
 from scoreline.cli.season import Rules, forecast_season, with_results
 from scoreline.cli.simulate import forecast_tournament
+from scoreline.data.tables import listing
 from scoreline.engine.forecast import Forecast
 from scoreline.errors import ScorelineError
 from scoreline.models.base import FittedModel
@@ -52,9 +53,9 @@ def _ratings_on_eve(forecast: Forecast, ratings: Ratings) -> FittedModel | None:
         return None
     try:
         model, _ = ratings.load_as_of(start)
-        for team in forecast.tournament.teams:
-            model.teams.index(team)
-    except ScorelineError as error:
-        note(f"The page leaves out what moved, as there are no ratings from before {start}: {error}")
-        return None
-    return model
+        unrated = [team for team in forecast.tournament.teams if model.teams.find(team) is None]
+    except ScorelineError:  # no result is that old
+        unrated = ["any team"]
+    if unrated:
+        note(f"Note: the page leaves out what moved, as there is no rating of {listing(unrated)} before {start}")
+    return None if unrated else model

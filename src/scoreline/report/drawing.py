@@ -1,6 +1,7 @@
 """What all plots share: colours, labels, and the way to a file. matplotlib is imported only to draw."""
 
 import io
+import itertools
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -27,6 +28,8 @@ _LONGEST_LABEL = 28
 _ANY_SIZE = "scoreline"  # the label of a figure that takes the size which its plot asks for
 _STYLE: Any = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "scoreline", "text.usetex": False}
 _UNDATED: dict[str, Any] = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+_GAPS = (4.5, 13, 22)  # points between a dot and its name; all but the first get a line
+_LEADER: dict[str, Any] = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "patchA": None, "shrinkA": 0}
 _DIRECTIONS = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)]
 
 Draw = Callable[..., "Axes"]
@@ -38,8 +41,8 @@ def file_format(path: Path) -> str:
     return ending
 
 
-def render(form: str, draw: Draw, *subjects: Any, **options: Any) -> bytes:
-    """Draw a plot with no window, and return it as a file."""
+def render(form: str, draw: Draw, *subjects: Any, size: tuple[float, float] | None = None, **options: Any) -> bytes:
+    """Draw a plot with no window, and return it as a file. Without a `size` in inches, the plot chooses its own."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -47,7 +50,7 @@ def render(form: str, draw: Draw, *subjects: Any, **options: Any) -> bytes:
     with rc_context(_STYLE), warnings.catch_warnings():
         if form == "svg":  # its text is set by the viewer, which has more fonts
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure = Figure(layout="constrained", label=_ANY_SIZE)
+        figure = Figure(size, layout="constrained", label="" if size else _ANY_SIZE)
         draw(*subjects, ax=figure.add_subplot(), **options)
         figure.savefig(file, format=form, dpi=150, metadata=_UNDATED.get(form))
     return file.getvalue()
@@ -62,7 +65,7 @@ def axes(ax: "Axes | None", title: str, width: float, height: float) -> "Axes":
     figure = ax.get_figure(root=True)
     if figure and figure.get_label() == _ANY_SIZE:
         figure.set_size_inches(width, height)
-    ax.set_title(label(title, 70), loc="left", fontweight="bold", fontsize="medium")
+    ax.set_title(label(title, 70), loc="left", fontweight="bold", fontsize="medium", wrap=True)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
     ax.tick_params(color=GREY)
@@ -103,7 +106,7 @@ def heat_map(ax: "Axes", chances: pd.DataFrame, colours: str, top: float, write:
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.xaxis.set_label_position("top")
     ax.spines[:].set_visible(False)
-    is_dark = image.to_rgba(values)[..., :3] @ [0.3, 0.59, 0.11] < 0.5
+    is_dark = image.to_rgba(values)[..., :3] @ [0.3, 0.59, 0.11] < 0.53
     for row, column in np.argwhere(np.isfinite(values)):
         if write and (text := write(values[row, column])):
             colour = "white" if is_dark[row, column] else BLACK
@@ -118,19 +121,21 @@ def name_points(ax: "Axes", names: Sequence[str], points: ArrayLike) -> None:
     figure.draw_without_rendering()
     scale = 72 / figure.dpi
     centres, frame = ax.transData.transform(points) * scale, ax.bbox.get_points() * scale
-    taken = [np.array([centre - 3, centre + 3]) for centre in centres]
+    taken = [np.array([centre - 2.5, centre + 2.5]) for centre in centres]  # boxes, by two corners
     for name, point, centre in zip(names, np.asarray(points), centres, strict=True):
-        style: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": "small", "in_layout": False}
-        text = ax.annotate(label(name), tuple(point), (0, 0), textcoords="offset points", **style)
-        half = np.multiply(text.get_window_extent().size, scale / 2)
-        text.remove()
+        style: dict[str, Any] = {"fontsize": "small", "textcoords": "offset points", "in_layout": False}
+        trial = ax.annotate(label(name), tuple(point), (0, 0), **style)
+        size = np.multiply(trial.get_window_extent().size, scale * 1.05)
+        trial.remove()
         others = np.array(taken)
-        for gap, direction in ((gap, np.array(way)) for gap in (4, 12, 22) for way in _DIRECTIONS):
-            offset = direction * (half + gap / np.hypot(*direction))
-            low, high = centre + offset - half, centre + offset + half
-            is_inside = (low >= frame[0]).all() and (high <= frame[1]).all()
-            if is_inside and not ((low < others[:, 1]) & (high > others[:, 0])).all(axis=1).any():
-                leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0} if gap > 4 else None
-                ax.annotate(label(name), tuple(point), offset, textcoords="offset points", arrowprops=leader, **style)
-                taken.append(np.array([low - 1, high + 1]))
+        for gap, way in itertools.product(_GAPS, np.array(_DIRECTIONS)):
+            offset, corner = gap * way / np.hypot(*way), (1 - way) / 2
+            low = centre + offset - corner * size
+            is_inside = (low >= frame[0]).all() and (low + size <= frame[1]).all()
+            if is_inside and not ((low < others[:, 1]) & (low + size > others[:, 0])).all(axis=1).any():
+                style |= {"ha": ("center", "left", "right")[way[0]], "va": ("center", "bottom", "top")[way[1]]}
+                if gap > _GAPS[0]:
+                    style["arrowprops"] = _LEADER | {"relpos": corner}
+                ax.annotate(label(name), tuple(point), offset, **style)
+                taken += [np.array([low, low + size]), np.sort([centre, centre + offset], axis=0)]
                 break

@@ -79,12 +79,14 @@ def _context(forecast: Forecast, model: FittedModel) -> dict[str, Any]:
 def _pictures(forecast: Forecast, model: FittedModel) -> dict[str, Any]:
     rules, teams = forecast.tournament, forecast.stages.index[: plots.FAVOURITES]
     large = [group for group in rules.groups if FEW_POSITIONS < len(group.members) <= plots.MOST_TEAMS]
+    ratings = plots.attack_and_defense if "attack" in model.ratings else plots.ratings
     return {
         "outcomes": {name: _picture(plots.title_chances, forecast, stage=name) for name in rules.outcomes},
         "survival": len(rules.milestones) > len(rules.outcomes) > 0 and _picture(plots.survival, forecast),
         "positions": {group.name: _picture(plots.positions, forecast, group.name) for group in large},
         "pairwise": _picture(plots.pairwise, model, teams),
-        "ratings": _picture(plots.attack_and_defense if "attack" in model.ratings else plots.ratings, model, teams),
+        "ratings": _picture(ratings, model, teams),
+        "ratings_on_phone": len(teams) > plots.FEW_TEAMS and _picture(ratings, model, teams, size=(4.3, 8)),
     }
 
 

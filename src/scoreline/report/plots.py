@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Teams = int | Iterable[str]  # how many of the best, or which
 
 MOST_TEAMS = 100
+FEW_TEAMS = 12  # that fit in a small plot
 FAVOURITES = 48  # of a tournament's teams, in a plot that compares them all
 _MOST_NUMBERED = 20  # rows of a heat map whose every cell has its number
 _PERCENT = "{x:.0%}"
@@ -39,8 +40,9 @@ def title_chances(forecast: Forecast, teams: Teams = 12, *, stage: str | None = 
     if stage not in table:
         raise unknown("stage", stage, table.columns)
     chances = table[stage].sort_values(ascending=False, kind="stable")
-    chances = chances[_chosen(teams, chances.index[chances > 0] if isinstance(teams, int) else chances.index)]
-    title = "Chance of the title" if stage == "champion" else f"Chance: {stage_name(stage)}"
+    contenders = chances.index[chances >= min(0.001, chances.max())] if isinstance(teams, int) else chances.index
+    chances = chances[_chosen(teams, contenders)]
+    title = "Chance of the title" if stage == "champion" else f"{stage_name(stage)}: the likeliest"
     return _bars(chances, title, ax)
 
 
@@ -52,10 +54,12 @@ def survival(forecast: Forecast, teams: Teams = 6, *, ax: Axes | None = None) ->
         raise ScorelineError(f"{rules.name} has one stage, so there are no survival curves to draw")
     ax = axes(ax, "Chance of reaching each stage", 4.8, 3.9)
     table = table[stages].set_axis(range(len(stages)), axis="columns")
+    table = table.where(table.cummax(axis="columns") > 0)  # after a bye, a line starts late
     curves = {team: table.T[team] for team in _chosen(teams, table.index)}
-    lines(ax, curves, marked=True, loc="upper center", bbox_to_anchor=(0.46, -0.17), ncols=3, columnspacing=1)
+    across = 3 if max(map(len, curves)) <= 14 else 2
+    lines(ax, curves, marked=True, loc="upper center", bbox_to_anchor=(0.46, -0.14), ncols=across, columnspacing=1)
     names = [label(stage_name(stage), 16).replace(" ", "\n", 1).replace("-", "-\n") for stage in stages]
-    ax.set_xticks(range(len(stages)), names, fontsize="small")
+    ax.set_xticks(range(len(stages)), names, fontsize="small" if len(stages) < 8 else "x-small")
     ax.set_ylim(-0.02, 1.03)
     ax.yaxis.set_major_formatter(_PERCENT)
     return ax
@@ -71,7 +75,7 @@ def positions(forecast: Forecast, group: str | None = None, *, ax: Axes | None =
     size = len(groups[group].members)
     chances = table[table["group"] == group].filter(like="position_").iloc[:, :size]
     chances = chances.loc[_chosen(chances.index, chances.index)].set_axis(range(1, size + 1), axis="columns")
-    ax = axes(ax, "Chance of each final position (%)", max(1.8 + 0.27 * size, 4.4), 0.8 + 0.24 * len(chances))
+    ax = axes(ax, "Chance of each final position (%)", max(1.8 + 0.27 * size, 4.8), 0.8 + 0.24 * len(chances))
     heat_map(ax, chances, "Blues", min(chances.to_numpy().max() * 1.1, 0.8), whole_percent)
     return ax
 
@@ -86,12 +90,12 @@ def pairwise(model: FittedModel, teams: Teams = 16, *, ax: Axes | None = None) -
     chances = np.full((len(names), len(names)), np.nan)
     chances[row, column] = model.predict(pairs, markets=True)["p_advance"].clip(0.01, 0.99)
     numbered = len(names) <= _MOST_NUMBERED
-    side = max(len(names) * (0.26 if numbered else 0.165), 2.2)
-    ax = axes(ax, "Chance that the row knocks out the column (%)", side + 2.3, side + 1.5)
+    side = max(len(names) * (0.26 if numbered else 0.165), 2.6)
+    ax = axes(ax, "Chance to knock out the team above" + " (%)" * numbered, side + 2.3, side + 1.6)
     image = heat_map(ax, pd.DataFrame(chances, names, names), "RdBu", 1, whole_percent if numbered else None)
     ax.tick_params(axis="x", rotation=90)
-    bar = ax.figure.colorbar(image, ax=ax, shrink=0.5, aspect=25, pad=0.02, format=_PERCENT)
-    bar.outline.set_visible(False)
+    if not numbered:
+        ax.figure.colorbar(image, ax=ax, shrink=0.5, aspect=25, pad=0.02, format=_PERCENT).outline.set_visible(False)
     return ax
 
 
@@ -139,12 +143,12 @@ def attack_and_defense(model: FittedModel, teams: Teams = 30, *, ax: Axes | None
     if "attack" not in model.ratings:
         raise ScorelineError(f"{model.title} ratings are one number a team, with no attack and defense to draw")
     table = model.ratings.loc[_rated(model, teams), ["attack", "defense"]]
-    ax = axes(ax, "Attack against defense", *((8, 6) if len(table) > 12 else (4.8, 3.9)))
+    ax = axes(ax, "Attack against defense", *((9.5, 7) if len(table) > FEW_TEAMS else (4.8, 3.9)))
     ax.axvline(table["attack"].mean(), color=FAINT, zorder=0)
     ax.axhline(table["defense"].mean(), color=FAINT, zorder=0)
     ax.scatter(table["attack"], table["defense"], s=22, color=BLUE)
     ax.set(xlabel="Attack: scores more →", ylabel="Defense: concedes fewer →")
-    ax.margins(0.1)
+    ax.margins(0.08)
     name_points(ax, list(table.index), table.to_numpy())
     return ax
 
@@ -194,11 +198,11 @@ def calibration(backtest: Backtest, *, ax: Axes | None = None) -> Axes:
 
 
 def _bars(chances: pd.Series[float], title: str, ax: Axes | None) -> Axes:
-    ax = axes(ax, title, 4.8, 0.6 + 0.275 * len(chances))
+    ax = axes(ax, title, 4.3, 0.55 + 0.245 * len(chances))
     bars = ax.barh(range(len(chances)), chances, height=0.7, color=BLUE)
     ax.bar_label(bars, [percent(chance) for chance in chances], padding=3)
     name_rows(ax, chances.index)
-    ax.set(xticks=[], xlim=(0, 1.2 * max(chances.max(), 0.001)))
+    ax.set(xticks=[], xlim=(0, 1.3 * max(chances.max(), 0.001)))
     ax.spines["bottom"].set_visible(False)
     return ax
 
