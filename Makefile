@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 COMPILED := pyproject.toml setup.py $(shell find src -name '*.pyx' -o -name '*.pxi')
 SANITIZE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
@@ -28,7 +29,7 @@ sanitize: .venv/installed-test
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		$(BIN)/pytest -q --capture=sys -m sanitize
 
-performance: .venv/installed-dev
+performance: .venv/installed-peers
 	$(BIN)/pytest -q benchmarks --page docs/performance.md
 
 ratings: .venv/installed
@@ -46,10 +47,6 @@ $(BIN)/pip:
 	$(BIN)/pip install -q -e .
 	touch $@
 
-.venv/installed-test: $(COMPILED) | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[test]'
-	touch .venv/installed $@
-
-.venv/installed-dev: $(COMPILED) | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[dev]'
+.venv/installed-%: $(COMPILED) | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[test,$*]'
 	touch .venv/installed .venv/installed-test $@

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -128,7 +129,6 @@ def test_errors(command, arguments, message):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_long_run_shows_a_bar_and_stops_on_ctrl_c():
-    import os
     import pty
 
     ours, theirs = pty.openpty()
@@ -145,3 +145,9 @@ def test_a_long_run_shows_a_bar_and_stops_on_ctrl_c():
         finally:
             process.kill()
             os.close(ours)
+
+
+def test_csv_is_utf8_whatever_the_locale():
+    arguments = [sys.executable, "-m", "scoreline", "simulate", "world-cup-2026", "-n", "10", "--format", "csv"]
+    run = subprocess.run(arguments, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}, check=True)
+    assert "Curaçao" in run.stdout.decode()

@@ -5,6 +5,7 @@ import sys
 import warnings
 from importlib import import_module
 from importlib.resources import files
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -34,6 +35,8 @@ COMMANDS = [
 def main(arguments: list[str] | None = None) -> None:
     """Run the command, and exit."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, TextIOWrapper):  # data is UTF-8 wherever it goes; a terminal shows what it can
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_scoreline)
     # Load only the command that is run: the others would bring in SciPy for nothing, and a list of them, pandas.

@@ -8,10 +8,11 @@ import pandas as pd
 import typer
 from rich.console import RenderableType
 
-from scoreline.cli.output import Format, Output, progress
+from scoreline.cli.output import Format, Output
 from scoreline.cli.plot import Plot
-from scoreline.cli.ratings import Constants, Sources, Threads, by_name
+from scoreline.cli.ratings import Constants, Sources, by_name
 from scoreline.cli.reading import Reading
+from scoreline.cli.workers import Workers
 from scoreline.evaluation import backtest as evaluation
 from scoreline.evaluation.outside import read_forecasts
 from scoreline.models.storage import read_constants
@@ -41,9 +42,9 @@ def backtest(
         typer.Option(metavar="FILE", help="Compare with predictions, match odds, or a .toml file of constants."),
     ] = None,
     predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every prediction.")] = None,
-    threads: Threads = None,
     table: Annotated[Part | None, typer.Option(help="Only this table.", rich_help_panel="Output")] = None,
     constants: Constants,
+    workers: Workers,
     reading: Reading,
     output: Output,
     plot: Plot,
@@ -60,17 +61,8 @@ def backtest(
         else:
             rivals[name] = read_forecasts(file, date_format=reading.date_format, aliases=reading.aliases)
     matches = reading.results(sources)
-    with progress("Refitting") as advance:
-        test = evaluation.backtest(
-            matches,
-            models,
-            start=start,
-            end=end,
-            refit=refit.lower(),
-            against=rivals,
-            threads=threads,
-            progress=advance,
-        )
+    with workers.at_work("Refitting") as work:
+        test = evaluation.backtest(matches, models, start=start, end=end, refit=refit.lower(), against=rivals, **work)
 
     plot.save(plots.calibration, test)
     made = test.predictions

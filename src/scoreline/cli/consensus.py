@@ -11,8 +11,9 @@ from rich.console import RenderableType
 from scoreline.cli.market import OddsFormat
 from scoreline.cli.output import Output
 from scoreline.cli.plot import Plot
-from scoreline.cli.ratings import AsOf, Threads
+from scoreline.cli.ratings import AsOf
 from scoreline.cli.reading import Reading
+from scoreline.cli.workers import Threads
 from scoreline.errors import ScorelineError
 from scoreline.market import consensus as market
 from scoreline.report import plots

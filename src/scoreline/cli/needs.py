@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from scoreline.cli.output import Output, progress
+from scoreline.cli.output import Output
 from scoreline.cli.playing import Playing, Repeats, TournamentName
 from scoreline.cli.plot import Plot
 from scoreline.engine import needs as engine
@@ -27,10 +27,8 @@ def needs(
     """
     rules = read_tournament(tournament)
     model, conditions, about = playing.set_up(rules)
-    with progress("Playing") as advance:
-        table = engine.needs(
-            team, rules, model, repeats.n, playing.seed, repeats.threads, progress=advance, **conditions
-        )
+    with repeats.at_work("Playing") as work:
+        table = engine.needs(team, rules, model, repeats.n, playing.seed, **work, **conditions)
     about = playing.heading(rules, about, table.attrs["seed"], repeats.n, table.attrs["played"])
     plot.save(plots.needs, table)
     output.page(table, lambda: [needs_text(table)], about=about)

@@ -8,6 +8,7 @@ import typer
 
 from scoreline.cli.market import Market
 from scoreline.cli.ratings import Ratings
+from scoreline.cli.workers import Workers
 from scoreline.data.matches import from_day, validate
 from scoreline.engine.played import results_of
 from scoreline.engine.scenario import Conditions
@@ -35,11 +36,10 @@ def _count(text: str) -> int:
 
 
 @dataclass(frozen=True)
-class Repeats:
-    """How many runs to play, and on how many cores."""
+class Repeats(Workers):
+    """How many runs to play, and where."""
 
     n: Annotated[int, _option("-n", "--runs", parser=_count, metavar="N", help="How many times to play.")] = 1_000_000
-    threads: Annotated[int | None, _option(metavar="N", help="By default, all cores.")] = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,7 +24,6 @@ Sources = Annotated[
 AsOf = Annotated[
     str | None, typer.Option(metavar="DATE", help="Know only matches before this date.", rich_help_panel="Ratings")
 ]
-Threads = Annotated[int | None, typer.Option(metavar="N", help="By default, all cores.")]
 
 
 def _constant(description: str, metavar: str = "X") -> Any:

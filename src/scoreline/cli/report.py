@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from scoreline.cli.output import note, progress
+from scoreline.cli.output import note
 from scoreline.cli.playing import Playing, Repeats
 from scoreline.cli.ratings import Ratings
 from scoreline.cli.season import Rules, forecast_season, with_results
 from scoreline.cli.simulate import forecast_tournament
-from scoreline.data.tables import listing
 from scoreline.engine.forecast import Forecast
 from scoreline.errors import ScorelineError
 from scoreline.models.base import FittedModel
@@ -35,14 +34,14 @@ def report(
     if not is_league and rules != Rules():
         raise ScorelineError(f"the options of a league are for a file of results, and {sources[0]} is a tournament")
     forecast: Forecast
-    with progress("Playing") as advance:
+    with repeats.at_work("Playing") as work:
         if is_league:
             playing = with_results(sources, playing)
-            forecast, about = forecast_season(sources, rules, repeats, playing, advance)
+            forecast, about = forecast_season(sources, rules, repeats, playing, work)
         else:
-            forecast, about = forecast_tournament(sources[0], repeats, playing, advance, detail=True)
+            forecast, about = forecast_tournament(sources[0], repeats, playing, work, detail=True)
         eve = None if playing.market.odds else _ratings_on_eve(forecast, playing.ratings)
-        write_report(forecast, output, eve=eve, threads=repeats.threads, progress=advance)
+        write_report(forecast, output, eve=eve, **work)
     note(f"{about}\nWrote {output}")
 
 
@@ -52,10 +51,7 @@ def _ratings_on_eve(forecast: Forecast, ratings: Ratings) -> FittedModel | None:
     if not forecast.known.played or not start or ratings.ratings:
         return None
     try:
-        model, _ = ratings.load_as_of(start)
-        unrated = [team for team in forecast.tournament.teams if model.teams.find(team) is None]
-    except ScorelineError:  # no result is that old
-        unrated = ["any team"]
-    if unrated:
-        note(f"Note: the page leaves out what moved, as there is no rating of {listing(unrated)} before {start}")
-    return None if unrated else model
+        return ratings.load_as_of(start)[0]
+    except ScorelineError as error:
+        note(f"Note: the page leaves out what moved since {start}: {error}")
+        return None

@@ -6,7 +6,7 @@ import pandas as pd
 import typer
 
 from scoreline.cli.market import Market
-from scoreline.cli.output import Output, progress
+from scoreline.cli.output import Output
 from scoreline.cli.playing import Repeats, TournamentName
 from scoreline.cli.ratings import Ratings, by_name
 from scoreline.engine.simulate import outcome, simulate
@@ -48,8 +48,8 @@ def score(
         raise ScorelineError(
             f"the ratings know matches up to {model.last_match}, which is not before {rules.name} starts"
         )
-    with progress("Playing") as advance:
-        forecast = simulate(rules, model, repeats.n, seed, repeats.threads, progress=advance)
+    with repeats.at_work("Playing") as work:
+        forecast = simulate(rules, model, repeats.n, seed, **work)
     table = pd.concat({_OURS: score_tournament(forecast, happened)} | theirs, names=["forecast"])
     about = f"{rules.name}: lower scores are better\n{about}; seed {forecast.seed}"
     output.page(table, lambda: [to_text(table, dict.fromkeys(table.columns, "{:.4f}".format))], about=about)

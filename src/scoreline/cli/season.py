@@ -6,16 +6,16 @@ from typing import Annotated, Any
 import pandas as pd
 import typer
 
-from scoreline.cli.output import Output, progress
+from scoreline.cli.output import Output
 from scoreline.cli.playing import Playing, Repeats, Table
 from scoreline.cli.plot import Kind, Plot
 from scoreline.cli.ratings import assignments
 from scoreline.cli.simulate import PlotName, draw
+from scoreline.cli.workers import Work
 from scoreline.engine import season as engine
 from scoreline.errors import ScorelineError
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
 from scoreline.tournament.league import League, find_season
-from scoreline.workers import Progress
 
 
 def _rule(description: str, metavar: str) -> Any:
@@ -56,8 +56,8 @@ def season(
     Example: scoreline season E0.csv --deduct Everton=8
     """
     plot.check(plot_kind)
-    with progress("Playing") as advance:
-        forecast, about = forecast_season(files, rules, repeats, with_results(files, playing), advance)
+    with repeats.at_work("Playing") as work:
+        forecast, about = forecast_season(files, rules, repeats, with_results(files, playing), work)
         data = forecast_table(forecast, table)
         draw(forecast, plot, plot_kind or PlotName.positions)
     output.page(data, lambda: [forecast_text(forecast, table, data)], about=about)
@@ -71,7 +71,7 @@ def with_results(files: list[str], playing: Playing) -> Playing:
 
 
 def forecast_season(
-    files: list[str], rules: Rules, repeats: Repeats, playing: Playing, advance: Progress
+    files: list[str], rules: Rules, repeats: Repeats, playing: Playing, work: Work
 ) -> tuple[engine.SeasonForecast, str]:
     """Return the forecast that the options ask for, and its heading."""
     ratings = playing.ratings
@@ -84,8 +84,8 @@ def forecast_season(
         model, about = playing.market.load(ratings, None, found.tournament, conditions)
     else:
         model, about = ratings.load()
-    options = {**playing.conditions(), **rules.keywords(), "progress": advance}
-    forecast = engine.season(results, model, repeats.n, playing.seed, repeats.threads, **options)  # type: ignore[arg-type]
+    options = {**playing.conditions(), **rules.keywords(), **work}
+    forecast = engine.season(results, model, repeats.n, playing.seed, **options)  # type: ignore[arg-type]
     about = playing.heading(forecast.tournament, about, forecast.seed, forecast.n, len(forecast.known.played))
     if forecast.inferred:
         about += f"\n{forecast.inferred} fixtures are not in the results, and were inferred"

@@ -3,15 +3,15 @@
 from enum import StrEnum
 from typing import Annotated
 
-from scoreline.cli.output import Output, progress
+from scoreline.cli.output import Output
 from scoreline.cli.playing import Playing, Repeats, Table, TournamentName
 from scoreline.cli.plot import Kind, Plot
+from scoreline.cli.workers import Work
 from scoreline.engine import simulate as engine
 from scoreline.engine.forecast import Forecast
 from scoreline.report import plots
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
 from scoreline.tournament.catalogue import read_tournament
-from scoreline.workers import Progress
 
 
 class PlotName(StrEnum):
@@ -37,22 +37,20 @@ def simulate(
     Example: scoreline simulate world-cup-2026 --assume "Scotland 0-1 Brazil"
     """
     plot.check(plot_kind)
-    with progress("Playing") as advance:
-        forecast, about = forecast_tournament(tournament, repeats, playing, advance, detail=table.needs_detail)
+    with repeats.at_work("Playing") as work:
+        forecast, about = forecast_tournament(tournament, repeats, playing, work, detail=table.needs_detail)
         data = forecast_table(forecast, table)
         draw(forecast, plot, plot_kind or PlotName.title_chances)
     output.page(data, lambda: [forecast_text(forecast, table, data)], about=about)
 
 
 def forecast_tournament(
-    tournament: str, repeats: Repeats, playing: Playing, advance: Progress, *, detail: bool
+    tournament: str, repeats: Repeats, playing: Playing, work: Work, *, detail: bool
 ) -> tuple[Forecast, str]:
     """Return the forecast that the options ask for, and its heading."""
     rules = read_tournament(tournament)
     model, conditions, about = playing.set_up(rules)
-    forecast = engine.simulate(
-        rules, model, repeats.n, playing.seed, repeats.threads, detail=detail, progress=advance, **conditions
-    )
+    forecast = engine.simulate(rules, model, repeats.n, playing.seed, detail=detail, **work, **conditions)
     return forecast, playing.heading(rules, about, forecast.seed, forecast.n, len(forecast.known.played))
 
 

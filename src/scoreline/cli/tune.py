@@ -9,10 +9,11 @@ import typer
 from rich.console import RenderableType
 from rich.table import Table
 
-from scoreline.cli.output import Output, note, progress
+from scoreline.cli.output import Output, note
 from scoreline.cli.plot import Plot
-from scoreline.cli.ratings import AsOf, Constants, Sources, Threads
+from scoreline.cli.ratings import AsOf, Constants, Sources
 from scoreline.cli.reading import Reading
+from scoreline.cli.workers import Workers
 from scoreline.evaluation import tune as evaluation
 from scoreline.report import plots
 from scoreline.report.tables import plain, to_text
@@ -34,9 +35,9 @@ def tune(
     folds: Annotated[str, typer.Option(metavar="KIND", help="forward blocks of time, or random.")] = "forward",
     seed: Annotated[int | None, typer.Option(metavar="N", help="For random folds; by default 0.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the constants, for --constants.")] = None,
-    threads: Threads = None,
     table: Annotated[Part | None, typer.Option(help="Only this table.", rich_help_panel="Output")] = None,
     constants: Constants,
+    workers: Workers,
     reading: Reading,
     output: Output,
     plot: Plot,
@@ -48,10 +49,8 @@ def tune(
     sources = results or ["latest"]
     model, matches = constants.build(), reading.results(sources)
     names = ",".join(only).split(",") if only else None
-    with progress("Tuning") as advance:
-        tuning = evaluation.tune(
-            matches, model, as_of=as_of, only=names, folds=folds.lower(), seed=seed, threads=threads, progress=advance
-        )
+    with workers.at_work("Tuning") as work:
+        tuning = evaluation.tune(matches, model, as_of=as_of, only=names, folds=folds.lower(), seed=seed, **work)
     if save:
         tuning.save(save)
     plot.save(plots.tuning_curves, tuning)

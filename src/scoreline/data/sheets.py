@@ -124,6 +124,7 @@ def _json(name: str, text: str) -> list[Sheet]:
     if not records and isinstance(document, dict):
         # As pandas writes a table: an object of columns, or of rows.
         frame = pd.DataFrame({key: pd.Series(part) for key, part in document.items() if isinstance(part, dict | list)})
+        frame = frame.map(lambda cell: json.dumps(cell) if isinstance(cell, dict | list) else cell)
         return [Grid(name, [["", *way], *map(list, way.itertuples())], first_row=0) for way in (frame, frame.T)]
     keys = list(dict.fromkeys(key for record in records for key in record))
     return [Grid(name, [keys, *([record.get(key) for key in keys] for record in records)], first_row=0)]

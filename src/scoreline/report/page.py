@@ -1,6 +1,7 @@
 """A forecast as one HTML page, which asks for nothing outside itself."""
 
 import base64
+from concurrent.futures import Executor
 from typing import Any
 
 import jinja2
@@ -27,6 +28,7 @@ def write_report(
     *,
     eve: FittedModel | None = None,
     threads: int | None = None,
+    executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> None:
     """Write the page of a tournament or a league season.
@@ -46,7 +48,9 @@ def write_report(
     moved = {}
     if eve and known.played:
         fixed = strengths.covariance is None
-        before = simulate(rules, eve, forecast.n, forecast.seed, threads, progress=progress, fixed_ratings=fixed)
+        before = simulate(
+            rules, eve, forecast.n, forecast.seed, threads, executor=executor, progress=progress, fixed_ratings=fixed
+        )
         moved = sections.movers(forecast, before)
     page = _templates().get_template("page.html").render(_context(forecast, model), moved=moved)
     write_file(path, page)
@@ -65,7 +69,7 @@ def _context(forecast: Forecast, model: FittedModel) -> dict[str, Any]:
         "most_plotted": plots.FAVOURITES,
         "version": scoreline.__version__,
         "what_ifs": sections.what_ifs(forecast),
-        "table": sections.stage_table(forecast),
+        "table": forecast.overview,
         "groups": sections.group_cards(forecast),
         "rounds": bracket.lay_out(forecast.tournament),
         "slots": sections.slots(forecast),

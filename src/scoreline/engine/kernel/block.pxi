@@ -96,6 +96,7 @@ cdef struct Block:
 
     uint8_t* cells  # rows of teams, goals and ranks
     uint8_t* before  # ranks as they stood before a split
+    float* hat  # the weights of the teams still to be drawn
     char* totals  # rows of table columns
     int8_t* limits  # the goal thresholds of every fixture, one after another
     int8_t* next_limits

@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
-"""Carry out a plan for blocks of tournaments. It trusts the plan: engine/plan.py checks and lays out everything."""
+"""Carry out a plan for blocks of tournaments. It trusts the plan: planner.py lays out everything."""
 
 import numpy as np
 
@@ -94,6 +94,7 @@ cdef class Player:
         block.teams, block.shared, block.wide, block.uncertain = teams, plan.shared, plan.wide, len(plan.spread) > 0
         block.lists, block.rate_table, block.lot_weights = &lists[0], &rates[0, 0, 0, 0], &lot_weights[0]
         block.before = <uint8_t*>self.reserve(teams * STRIDE)
+        block.hat = <float*>self.reserve(len(lot_weights) * STRIDE * 4)
         block.form = <uint32_t*>self.reserve(teams * DRAWS * 4)
         block.limits = <int8_t*>self.reserve(plan.fixtures * 3 * (MOST_GOALS + 3) * DRAWS)
         block.cells = <uint8_t*>self.reserve(plan.cell_rows * STRIDE)

@@ -46,23 +46,48 @@ cdef void known_lots(Block* block, const Step* step) noexcept nogil:
             hand_lot(block, step.target + member, lane, ranks[member])
 
 
+cdef inline void add_weights(Floats weights, Floats sums) noexcept nogil:
+    cdef int lane
+    for lane in range(LANES):
+        sums[lane] += weights[lane]
+
+
+cdef inline void take_drawn(Floats drawn, Floats passed, Floats weights, int8_t lot, Column lots) noexcept nogil:
+    """Where the number drawn falls in this team's stretch of the sum, hand it the lot and take it out of the hat."""
+    cdef int lane
+    cdef int32_t hit
+    cdef float after
+    for lane in range(LANES):
+        after = passed[lane] + weights[lane]
+        hit = (passed[lane] <= drawn[lane]) & (drawn[lane] < after)
+        lots[lane] ^= (lots[lane] ^ lot) & -hit
+        passed[lane], weights[lane] = after, weights[lane] * <float>(1 - hit)
+
+
 cdef void weighted_lots(Block* block, const Step* step) noexcept nogil:
     """Draw the teams of the listed rows one after another, with chances in proportion to their weights."""
-    cdef float weights[256]
-    cdef uint8_t members[256]
-    cdef float left, u
-    cdef int lane, rank, k, drawn
-    for lane in range(LANES):
-        for k in range(step.size):
-            members[k], weights[k] = k, block.lot_weights[cell(block, block.lists[step.items + k])[lane]]
-        for rank in range(step.size):
-            left = 0
-            for k in range(rank, step.size):
-                left += weights[k]
-            u = uniform(block) * left
-            drawn = rank
-            for k in range(rank, step.size - 1):
-                u -= weights[k]
-                drawn += u >= 0
-            hand_lot(block, step.target + members[drawn], lane, rank)
-            members[drawn], weights[drawn] = members[rank], weights[rank]
+    cdef float* drawn = block.part[0]
+    cdef float* passed = block.part[1]
+    cdef float low_bits
+    cdef uint8_t* teams
+    cdef char* lots
+    cdef int lane, rank, member
+    for member in range(step.size):
+        teams = cell(block, block.lists[step.items + member])
+        for lane in range(LANES):
+            block.hat[member * STRIDE + lane] = block.lot_weights[teams[lane]]
+    for rank in range(step.size):
+        memset(drawn, 0, 4 * LANES)
+        memset(passed, 0, 4 * LANES)
+        for member in range(step.size):
+            add_weights(block.hat + member * STRIDE, drawn)
+        low_bits = draw_low_bits(block)
+        fill_random(block, block.bits, 2 * LANES)
+        for lane in range(LANES):  # stays below the sum, so one team is always drawn
+            drawn[lane] *= (<float>block.bits[lane] + low_bits) * <float>(1.0 / 65536)
+        for member in range(step.size):
+            lots = total(block, step.target + member)
+            if block.wide:
+                take_drawn(drawn, passed, block.hat + member * STRIDE, 127 - rank, <Wide>lots)
+            else:
+                take_drawn(drawn, passed, block.hat + member * STRIDE, 127 - rank, <Narrow>lots)

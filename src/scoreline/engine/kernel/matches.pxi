@@ -160,7 +160,7 @@ cdef void play_decider(Block* block, const Step* step) noexcept nogil:
     """Play a match for a model without draws, whose rates are the chances of winning. It ends 1-0 or 0-1."""
     look_up_rates(block, step)
     fill_random(block, block.bits, 2 * LANES)
-    decide(block.bits, uniform(block), block.rates[0], cell(block, step.goals), cell(block, step.goals + 1))
+    decide(block.bits, draw_low_bits(block), block.rates[0], cell(block, step.goals), cell(block, step.goals + 1))
 
 
 cdef void force_score(Block* block, const Step* step) noexcept nogil:

@@ -134,7 +134,7 @@ cdef void draw_by_rates(Block* block, float* rates, int depth, int lanes, uint8_
 
     A depth of 0 only uses up the random numbers.
     """
-    cdef float low_bits = (<float>below(block, 128) + <float>0.5) * <float>(1.0 / 128)
+    cdef float low_bits = draw_low_bits(block)
     cdef Py_ssize_t lane
     fill_random(block, block.bits, 2 * lanes)
     if depth == MANY:

@@ -52,3 +52,8 @@ cdef inline uint32_t below(Block* block, uint32_t bound) noexcept nogil:
 
 cdef inline float uniform(Block* block) noexcept nogil:
     return below(block, 1 << 24) * <float>(1.0 / (1 << 24))
+
+
+cdef inline float draw_low_bits(Block* block) noexcept nogil:
+    """Return the fraction that follows each lane's own 16 bits. With them it fits a float exactly."""
+    return (<float>below(block, 64) + <float>0.5) * <float>(1.0 / 64)
