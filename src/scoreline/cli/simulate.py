@@ -58,5 +58,4 @@ def draw(forecast: Forecast, plot: Plot, kind: PlotName) -> None:
     if kind in (PlotName.title_chances, PlotName.survival, PlotName.positions):
         plot.save(getattr(plots, kind.name), forecast)
     else:
-        teams = forecast.stages.index[: plots.FAVOURITES]
-        plot.save(getattr(plots, kind.name), forecast.scenario.strengths.model, teams)
+        plot.save(getattr(plots, kind.name), forecast.scenario.strengths.model, plots.favourites(forecast))

@@ -183,9 +183,15 @@ class Forecast:
         table[settled.columns] = unless_settled(table[settled.columns], settled)
         return table
 
+    @property
+    def overview(self) -> pd.DataFrame:
+        """The main table, for display."""
+        table = self.shown(self.stages)
+        return table if table["group"].nunique() > 1 else table.drop(columns="group")
+
     def _repr_html_(self) -> str:
         caption = f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}"
-        return notebook_table(caption, self.shown(self.stages), dict.fromkeys(self.tournament.milestones, percent))
+        return notebook_table(caption, self.overview, dict.fromkeys(self.tournament.milestones, percent))
 
     @cached_property
     def _teams(self) -> "pd.Index[str]":

@@ -32,6 +32,10 @@ class SeasonForecast(Forecast):
         chances = [self.stages.drop(columns="group"), self.positions.filter(like="position_")]
         return table.join([self.positions["expected_points"], *chances])
 
+    @property
+    def overview(self) -> pd.DataFrame:
+        return self.shown(self.table.filter(regex=r"^(?!position_\d+$)"))
+
     def __repr__(self) -> str:
         return f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}\n{self.table}"
 

@@ -28,7 +28,8 @@ _LONGEST_LABEL = 28
 _ANY_SIZE = "scoreline"  # the label of a figure that takes the size which its plot asks for
 _STYLE: Any = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "scoreline", "text.usetex": False}
 _UNDATED: dict[str, Any] = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
-_GAPS = (4.5, 13, 22)  # points between a dot and its name; all but the first get a line
+_DOT = np.array([6, 2.5])  # the room kept around a dot, so that no name seems to be another's
+_GAPS = (4.5, 12, 20, 30, 42)  # points between a dot and its name; all but the first get a line
 _LEADER: dict[str, Any] = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "patchA": None, "shrinkA": 0}
 _DIRECTIONS = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)]
 
@@ -121,21 +122,23 @@ def name_points(ax: "Axes", names: Sequence[str], points: ArrayLike) -> None:
     figure.draw_without_rendering()
     scale = 72 / figure.dpi
     centres, frame = ax.transData.transform(points) * scale, ax.bbox.get_points() * scale
-    taken = [np.array([centre - 2.5, centre + 2.5]) for centre in centres]  # boxes, by two corners
-    for name, point, centre in zip(names, np.asarray(points), centres, strict=True):
+    dots = np.stack([centres - _DOT, centres + _DOT], axis=1)  # boxes, by two corners
+    taken = np.empty((0, 2, 2))
+    for k, (name, point, centre) in enumerate(zip(names, np.asarray(points), centres, strict=True)):
         style: dict[str, Any] = {"fontsize": "small", "textcoords": "offset points", "in_layout": False}
         trial = ax.annotate(label(name), tuple(point), (0, 0), **style)
         size = np.multiply(trial.get_window_extent().size, scale * 1.05)
         trial.remove()
-        others = np.array(taken)
+        others = np.concatenate([np.delete(dots, k, axis=0), taken])
         for gap, way in itertools.product(_GAPS, np.array(_DIRECTIONS)):
-            offset, corner = gap * way / np.hypot(*way), (1 - way) / 2
-            low = centre + offset - corner * size
+            step, corner = way / np.hypot(*way), (1 - way) / 2
+            low = centre + gap * step - corner * size
+            leader = [[centre + far * step] * 2 for far in np.arange(_GAPS[0] + 2, gap)]
+            boxes = np.array([[low, low + size], *leader])
             is_inside = (low >= frame[0]).all() and (low + size <= frame[1]).all()
-            if is_inside and not ((low < others[:, 1]) & (low + size > others[:, 0])).all(axis=1).any():
+            if is_inside and not ((boxes[:, :1] < others[:, 1]) & (boxes[:, 1:] > others[:, 0])).all(axis=2).any():
                 style |= {"ha": ("center", "left", "right")[way[0]], "va": ("center", "bottom", "top")[way[1]]}
-                if gap > _GAPS[0]:
-                    style["arrowprops"] = _LEADER | {"relpos": corner}
-                ax.annotate(label(name), tuple(point), offset, **style)
-                taken += [np.array([low, low + size]), np.sort([centre, centre + offset], axis=0)]
+                arrow = _LEADER | {"relpos": corner} if leader else None
+                ax.annotate(label(name), tuple(point), gap * step, arrowprops=arrow, **style)
+                taken = np.concatenate([taken, np.add(boxes, [[-2, -0.5], [2, 0.5]])])
                 break

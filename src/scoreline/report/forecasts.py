@@ -22,9 +22,9 @@ FEW_POSITIONS = 6  # that fit side by side with decimals
 _SHORT = {
     "quarter_final": "QF",
     "semi_final": "SF",
-    "expected_points": "expected\npoints",
-    "expected_goals_for": "goals\nfor",
-    "expected_goals_against": "goals\nagainst",
+    "expected_points": "exp.\npts",
+    "expected_goals_for": "exp.\nfor",
+    "expected_goals_against": "exp.\nagst",
 }
 
 

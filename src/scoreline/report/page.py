@@ -1,7 +1,9 @@
 """A forecast as one HTML page, which asks for nothing outside itself."""
 
 import base64
+import warnings
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 import jinja2
@@ -10,7 +12,7 @@ import scoreline
 from scoreline import wording
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.simulate import simulate
-from scoreline.errors import ScorelineError
+from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.files import FilePath, write_file
 from scoreline.market.inversion import Matched
 from scoreline.models.base import FittedModel
@@ -45,14 +47,15 @@ def write_report(
         raise ScorelineError(f"the ratings for the eve know matches up to {eve.last_match}, not before {rules.name}")
     # Odds have no date, so ratings that were moved by them may know anything.
     eve = eve or (model if _is_from_eve(model, rules) and not isinstance(model, Matched) else None)
-    moved = {}
+    moved: dict[str, Any] = {}
+    unrated: tuple[str, ...] = ()
     if eve and known.played:
-        fixed = strengths.covariance is None
-        before = simulate(
-            rules, eve, forecast.n, forecast.seed, threads, executor=executor, progress=progress, fixed_ratings=fixed
-        )
+        unrated = tuple(team for team in rules.teams if eve.teams.find(team) is None)
+        options: Any = {"executor": executor, "progress": progress, "fixed_ratings": strengths.covariance is None}
+        with warnings.catch_warnings(action="ignore", category=ScorelineWarning):  # the page names those teams
+            before = simulate(replace(rules, newcomers=unrated), eve, forecast.n, forecast.seed, threads, **options)
         moved = sections.movers(forecast, before)
-    page = _templates().get_template("page.html").render(_context(forecast, model), moved=moved)
+    page = _templates().get_template("page.html").render(_context(forecast, model), moved=moved, unrated=unrated)
     write_file(path, page)
 
 
@@ -81,7 +84,7 @@ def _context(forecast: Forecast, model: FittedModel) -> dict[str, Any]:
 
 
 def _pictures(forecast: Forecast, model: FittedModel) -> dict[str, Any]:
-    rules, teams = forecast.tournament, forecast.stages.index[: plots.FAVOURITES]
+    rules, teams = forecast.tournament, plots.favourites(forecast)
     large = [group for group in rules.groups if FEW_POSITIONS < len(group.members) <= plots.MOST_TEAMS]
     ratings = plots.attack_and_defense if "attack" in model.ratings else plots.ratings
     return {

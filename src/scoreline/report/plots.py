@@ -197,6 +197,12 @@ def calibration(backtest: Backtest, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+def favourites(forecast: Forecast) -> list[str]:
+    """Return the teams of a forecast to show in a plot of its ratings."""
+    model = forecast.scenario.strengths.model
+    return [team for team in forecast.stages.index if model and model.teams.find(team) is not None][:FAVOURITES]
+
+
 def _bars(chances: pd.Series[float], title: str, ax: Axes | None) -> Axes:
     ax = axes(ax, title, 4.3, 0.55 + 0.245 * len(chances))
     bars = ax.barh(range(len(chances)), chances, height=0.7, color=BLUE)

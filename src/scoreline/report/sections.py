@@ -33,13 +33,6 @@ class NextMatch(NamedTuple):
     scores: list[Any]  # home goals, away goals, chance
 
 
-def stage_table(forecast: Forecast) -> pd.DataFrame:
-    if isinstance(forecast, SeasonForecast):
-        return forecast.shown(forecast.table.filter(regex=r"^(?!position_\d+$)"))
-    table = forecast.shown(forecast.stages)
-    return table if table["group"].nunique() > 1 else table.drop(columns="group")
-
-
 def movers(forecast: Forecast, eve: Forecast) -> dict[str, pd.DataFrame]:
     """Return the teams that moved most: in each outcome, and in the first stage whose teams are not all known."""
     then, now, rules = eve.shown(eve.stages), forecast.shown(forecast.stages), forecast.tournament
