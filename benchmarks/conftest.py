@@ -65,7 +65,9 @@ def pytest_terminal_summary(terminalreporter, config, exitstatus):
         if exitstatus or terminalreporter.stats.get("skipped"):
             terminalreporter.write_line(f"{page} is unchanged, since not every benchmark ran")
         else:
-            page.write_text(re.sub(r"(?s)(?<=<!-- figures -->\n).*(?=<!-- end -->)", lambda _: figures, page.read_text()))
+            page.write_text(
+                re.sub(r"(?s)(?<=<!-- figures -->\n).*(?=<!-- end -->)", lambda _: figures, page.read_text())
+            )
 
 
 def _machine():
