@@ -1,3 +1,3 @@
-from scoreline.cli import main
+from scoreline.cli import start
 
-main()
+start()

@@ -30,7 +30,8 @@ CELLS = [
     "2-1",
 ]
 CELLS += ["1-1 (4-2)", "5/2", "0/0", "+150", "1e999", "nan", "TRUE", "", '"', "\n", "9" * 30, "²", "\0", "Postponed"]
-CLEAN = b"date,home_team,away_team,home_score,away_score,neutral\n2024-01-02,Peru,Chile,1,0,TRUE\n2024-01-13,Chile,Peru,,,\n"
+CLEAN = b"date,home_team,away_team,home_score,away_score,neutral\n2024-01-02,Peru,Chile,1,0,TRUE\n"
+CLEAN += b"2024-01-13,Chile,Peru,,,\n"
 
 cells = st.sampled_from(CELLS) | st.text(max_size=4)
 values = st.recursive(

@@ -1,6 +1,8 @@
 """The `scoreline` command. Each module here turns options into a call of the API and prints what it returns."""
 
 import ast
+import gc
+import os
 import sys
 import warnings
 from importlib import import_module
@@ -32,11 +34,21 @@ COMMANDS = [
 ]
 
 
-def main(arguments: list[str] | None = None) -> None:
-    """Run the command, and exit."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+def start() -> None:
+    """Set up a process that is the command's own, and run it."""
+    # Our matrices are small: idle BLAS threads would only spin on the cores that the kernel needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
     if isinstance(sys.stdout, TextIOWrapper):  # data is UTF-8 wherever it goes; a terminal shows what it can
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    try:
+        main(sys.argv[1:])
+    finally:
+        gc.freeze()  # or Python would go through them all once more on its way out
+
+
+def main(arguments: list[str]) -> None:
+    """Run the command, and exit."""
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_scoreline)
     # Load only the command that is run: the others would bring in SciPy for nothing, and a list of them, pandas.

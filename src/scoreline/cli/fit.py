@@ -6,7 +6,7 @@ from typing import Annotated
 
 import pandas as pd
 import typer
-from rich.table import Table
+from rich.console import RenderableType
 
 from scoreline.cli.output import Output, note
 from scoreline.cli.plot import Kind, Plot
@@ -90,7 +90,7 @@ def _formats(model: FittedModel) -> Formats:
     return points | dict.fromkeys(["for", "against", "low", "high"], "{:.2f}".format)
 
 
-def _ranking(table: pd.DataFrame, formats: Formats) -> Table:
+def _ranking(table: pd.DataFrame, formats: Formats) -> RenderableType:
     """Number the teams, and keep only the last standard error, which is that of the overall rating."""
     errors = [name for name in table.columns if name.endswith("_se")]
     brief = (

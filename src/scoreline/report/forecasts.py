@@ -76,7 +76,7 @@ def forecast_text(forecast: Forecast, name: TableName, table: pd.DataFrame) -> R
     return to_text(table, dict.fromkeys(chances, percent) | {"matches": "{:.2f}".format})
 
 
-def needs_text(table: pd.DataFrame) -> Table:
+def needs_text(table: pd.DataFrame) -> RenderableType:
     outcomes = table.columns[3:]
     shown = table[["result", "chance"]].join(unless_settled(table[outcomes], table.attrs["settled"]))
     title = f"{table.attrs['team']} against {table.attrs['opponent']}"
@@ -87,7 +87,7 @@ def short_name(column: str) -> str:
     return _SHORT.get(column) or column.replace("round_of_", "R").replace("position_", "").replace("_", " ")
 
 
-def _stages_text(forecast: Forecast, table: pd.DataFrame) -> Table:
+def _stages_text(forecast: Forecast, table: pd.DataFrame) -> RenderableType:
     stages = list(forecast.tournament.milestones)
     table = forecast.shown(table)
     formats: dict[str, Callable[[Any], str]] = {"expected_points": "{:.1f}".format} | dict.fromkeys(stages, percent)
@@ -136,13 +136,10 @@ def _sure_lines(forecast: Forecast, name: TableName, table: pd.DataFrame) -> NDA
     )
 
 
-def _with_short_names(table: pd.DataFrame, formats: Formats) -> Table:
+def _with_short_names(table: pd.DataFrame, formats: Formats) -> RenderableType:
     if "group" in table and table["group"].nunique() == 1:
         table = table.drop(columns="group")
-    text = to_text(table, formats)
-    for column, name in zip(text.columns[1:], table.columns, strict=True):
-        column.header = plain("" if name.endswith("_change") else short_name(name))
-    return text
+    return to_text(table, formats, heading=lambda name: "" if name.endswith("_change") else short_name(name))
 
 
 def _odds(odds: float) -> str:

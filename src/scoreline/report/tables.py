@@ -1,10 +1,17 @@
 """Tables as text, CSV and JSON."""
 
-import json
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 
+import msgspec
+import numpy as np
 import pandas as pd
 from rich import box
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -25,20 +32,57 @@ def plain(text: object) -> Text:
     return Text(harmless(text))
 
 
-def to_text(frame: pd.DataFrame, formats: Formats | None = None, title: str | None = None) -> Table:
+@dataclass(frozen=True)
+class TextTable:
+    """Cells that are ready for a terminal, column by column."""
+
+    title: str | None
+    headings: list[str]
+    columns: list[list[str]]
+    on_right: list[bool]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if self.title:
+            yield plain(self.title)
+        headings = [heading.split("\n") for heading in self.headings]
+        depth = max(map(len, headings))
+        columns = [[""] * (depth - len(top)) + top + cells for top, cells in zip(headings, self.columns, strict=True)]
+        widths = [max(map(cell_len, column)) for column in columns]
+        width = sum(widths) + 2 * (len(widths) - 1)
+        if width > options.max_width:
+            yield self._folded()
+            return
+        # Rich's own table takes half a millisecond a row, so it is kept for the ones that do not fit.
+        for column, room, on_right in zip(columns, widths, self.on_right, strict=True):
+            pad = str.rjust if on_right else str.ljust
+            column[:] = [pad(cell, room + len(cell) - cell_len(cell)) for cell in column]
+        lines = ["  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True)]
+        yield Segment("".join(lines[:depth]), Style(bold=True))
+        yield Segment("".join([("-" if options.ascii_only else "─") * width + "\n", *lines[depth:]]))
+
+    def _folded(self) -> Table:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for heading, on_right in zip(self.headings, self.on_right, strict=True):
+            table.add_column(Text(heading), justify="right" if on_right else "left", overflow="fold")
+        for row in zip(*self.columns, strict=True):
+            table.add_row(*map(Text, row))
+        return table
+
+
+def to_text(
+    frame: pd.DataFrame,
+    formats: Formats | None = None,
+    title: str | None = None,
+    heading: Callable[[str], str] = lambda name: name.replace("_", " "),
+) -> TextTable:
     """Lay out a table for the terminal. Floats without a format get three decimals."""
-    frame = _flat(frame)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, title_justify="left")
-    table.title = plain(title) if title else None
-    columns = []
+    frame, columns = _flat(frame), []
     for name, values in frame.items():
         write = (formats or {}).get(str(name), "{:.3f}".format if values.dtype.kind == "f" else str)
-        heading = plain(str(name).replace("_", " "))
-        table.add_column(heading, justify="right" if values.dtype.kind in "iuf" else "left", overflow="fold")
-        columns.append([plain("" if pd.isna(value) else write(value)) for value in values])
-    for row in zip(*columns, strict=True):
-        table.add_row(*row)
-    return table
+        cells = zip(values, values.isna(), strict=True)
+        columns.append(["" if missing else harmless(write(value)).replace("\n", " ") for value, missing in cells])
+    headings = [harmless(heading(str(name))) for name in frame.columns]
+    return TextTable(title, headings, columns, [kind.kind in "iuf" for kind in frame.dtypes])
 
 
 def to_csv(frame: pd.DataFrame) -> str:
@@ -48,6 +92,9 @@ def to_csv(frame: pd.DataFrame) -> str:
         risky = {cell: f"'{cell}" for cell in values.unique() if isinstance(cell, str) and re.match(_FORMULA, cell)}
         if risky:
             frame[name] = values.astype(object).replace(risky)
+    for name, values in frame.select_dtypes(float).items():
+        if len(values) and np.isfinite(values).all():  # msgspec writes floats ten times as fast as pandas
+            frame[name] = pd.Series(msgspec.json.encode(values.tolist())[1:-1].decode().split(","), dtype=object)
     frame.columns = frame.columns.astype(str).str.replace(re.compile(_FORMULA), "'", regex=True)
     return frame.to_csv(index=False, lineterminator="\n")
 
@@ -55,8 +102,10 @@ def to_csv(frame: pd.DataFrame) -> str:
 def to_json(frame: pd.DataFrame) -> str:
     """Write a list of records at full precision, with null for what is missing or infinite."""
     frame = _flat(frame)
-    known = frame.notna() & ~frame.isin([float("inf"), float("-inf")])
-    return json.dumps(frame.astype(object).where(known, None).to_dict("records"), ensure_ascii=False) + "\n"
+    names = list(map(str, frame.columns))
+    columns = [values.astype(object).where(values.notna(), None).tolist() for _, values in frame.items()]
+    records = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return msgspec.json.encode(records, enc_hook=lambda number: number.item()).decode() + "\n"
 
 
 def _flat(frame: pd.DataFrame) -> pd.DataFrame:
