@@ -1,7 +1,7 @@
-"""How chances and stages are written, wherever they are shown."""
+"""How chances, lists and stages are written, wherever they are shown."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,11 @@ def points_moved(difference: float) -> str:
 def unless_settled(chances: pd.DataFrame, settled: ArrayLike) -> pd.DataFrame:
     """Move 0 and 1 a hair inwards where they are only what the runs happened to give."""
     return chances.where(np.broadcast_to(settled, chances.shape), chances.clip(_HAIR, 1 - _HAIR))
+
+
+def listing(items: Sequence[object], most: int = 8) -> str:
+    """Join the first few items, and count the rest."""
+    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def stage_name(stage: str) -> str:

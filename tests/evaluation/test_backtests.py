@@ -10,7 +10,8 @@ from scipy import stats
 from sklearn.metrics import brier_score_loss, log_loss
 
 import scoreline as sl
-from scoreline.models.base import FittedModel, Model, Range
+from scoreline.models.base import FittedModel
+from scoreline.models.fitting import Model, Range
 
 CHANCES = ["p_home", "p_draw", "p_away"]
 MATCH = ["date", "home_team", "away_team"]

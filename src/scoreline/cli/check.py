@@ -13,8 +13,8 @@ from scoreline.cli.output import Format, Output
 from scoreline.cli.reading import Reading, resolve
 from scoreline.data.results import load_results
 from scoreline.data.review import review
-from scoreline.data.tables import listing
 from scoreline.report.tables import plain
+from scoreline.wording import listing
 
 _MOST_LISTED = 30  # as text; JSON has them all
 

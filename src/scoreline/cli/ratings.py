@@ -11,11 +11,12 @@ import typer
 
 from scoreline.cli.reading import Reading
 from scoreline.data.matches import from_day, to_day
-from scoreline.data.tables import listing
 from scoreline.errors import ScorelineError, unknown
-from scoreline.models.base import FittedModel, Model
+from scoreline.models.base import FittedModel
+from scoreline.models.fitting import Model
 from scoreline.models.shipped import shipped_ratings
 from scoreline.models.storage import MODELS, model_named, read_constants, read_ratings
+from scoreline.wording import listing
 
 Sources = Annotated[
     list[str] | None,

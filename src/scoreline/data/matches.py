@@ -11,11 +11,14 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from scoreline.data.cells import flag
+from scoreline.data.columns import Codes, Column, Floats, Mask, Table
 from scoreline.data.dates import NO_DAY, from_day, to_day
+from scoreline.data.layouts import Layout
 from scoreline.data.scores import MAX_GOALS, is_not_played, parse_goals, parse_score
-from scoreline.data.tables import Codes, Column, Floats, Layout, Mask, Table, listing, read_table
+from scoreline.data.tables import read_table
 from scoreline.data.teams import Roster, fold, is_national_team, usual_name
 from scoreline.errors import ScorelineError, ScorelineWarning
+from scoreline.wording import listing
 
 __all__ = ["NO_DAY", "Matches", "from_day", "to_day", "validate"]
 

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 import pandas as pd
 
 from scoreline.data.cells import number, plain, readings
+from scoreline.data.columns import Table
+from scoreline.data.layouts import Layout, vocabulary
 from scoreline.data.matches import unify
 from scoreline.data.ratings import team_names
-from scoreline.data.tables import Layout, Source, Table, read_table, vocabulary
+from scoreline.data.tables import Source, read_table
 from scoreline.data.teams import usual_name
 from scoreline.errors import ScorelineError, unknown
 

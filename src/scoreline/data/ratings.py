@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from scoreline.data.tables import Layout, Source, Table, read_table
+from scoreline.data.columns import Table
+from scoreline.data.layouts import Layout
+from scoreline.data.tables import Source, read_table
 from scoreline.data.teams import fold, usual_name
 from scoreline.errors import ScorelineError
 

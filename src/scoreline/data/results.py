@@ -8,8 +8,10 @@ from io import IOBase
 import numpy as np
 import pandas as pd
 
+from scoreline.data.columns import Codes, Table
+from scoreline.data.layouts import Layout
 from scoreline.data.matches import FIXTURES, NO_DAY, RESULTS, Matches, has_venues, read_matches, validate
-from scoreline.data.tables import Codes, Layout, Source, Table, read_table, read_tables
+from scoreline.data.tables import Source, read_table, read_tables
 from scoreline.data.teams import fold, usual_name
 from scoreline.data.text import Content
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown

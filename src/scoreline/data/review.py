@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scoreline.data.columns import Floats
 from scoreline.data.dates import NO_DAY, from_day
 from scoreline.data.matches import Matches
 from scoreline.data.results import Results
-from scoreline.data.tables import Floats
 from scoreline.data.teams import fold, is_national_team
 
 _MOST_COMPARED = 200  # names that share a beginning or a word; more, and it tells nothing

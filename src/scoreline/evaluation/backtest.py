@@ -15,7 +15,8 @@ from scoreline.errors import ScorelineError, unknown
 from scoreline.evaluation import holdout, metrics
 from scoreline.evaluation.metrics import OUTCOMES
 from scoreline.evaluation.outside import line_up
-from scoreline.models.base import NEWCOMER, Day, Model
+from scoreline.models.base import NEWCOMER, Day
+from scoreline.models.fitting import Model
 from scoreline.models.history import History
 from scoreline.models.poisson import Poisson
 from scoreline.models.scores import Floats, Scores

@@ -9,7 +9,8 @@ from scoreline.data.matches import Matches
 from scoreline.errors import ScorelineError, unknown, whole_number
 from scoreline.evaluation import holdout
 from scoreline.evaluation.metrics import outcome_of, surprise
-from scoreline.models.base import FittedModel, Model
+from scoreline.models.base import FittedModel
+from scoreline.models.fitting import Model
 from scoreline.models.history import YEAR, History
 from scoreline.models.scores import Floats
 

@@ -8,12 +8,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scoreline.data.cells import number
+from scoreline.data.columns import Table
+from scoreline.data.layouts import Layout
 from scoreline.data.matches import Matches, from_day, read_matches, validate
 from scoreline.data.results import Aliases, read_fixtures
-from scoreline.data.tables import Layout, Source, Table, listing, read_table
+from scoreline.data.tables import Source, read_table
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.evaluation.metrics import OUTCOMES, outcome_of
 from scoreline.models.scores import Floats, Integers
+from scoreline.wording import listing
 
 _ODDS = ["odds_home", "odds_draw", "odds_away"]
 _SIDES = ["home_team", "away_team"]

@@ -5,10 +5,12 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from scoreline.data.layouts import Layout
 from scoreline.data.ratings import team_names
-from scoreline.data.tables import Layout, Source, listing, read_table
+from scoreline.data.tables import Source, read_table
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.models.base import FittedModel
+from scoreline.wording import listing
 
 _RANKING = Layout("ranking", ("team",), ("rank", "points"))
 

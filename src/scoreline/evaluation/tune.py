@@ -16,7 +16,8 @@ from scoreline.evaluation import holdout
 from scoreline.evaluation.folds import Fold, make_folds
 from scoreline.evaluation.metrics import mean_and_error
 from scoreline.files import FilePath
-from scoreline.models.base import Day, FittedModel, Model, Range
+from scoreline.models.base import Day, FittedModel
+from scoreline.models.fitting import Model, Range
 from scoreline.models.poisson import Poisson
 from scoreline.models.scores import Floats
 from scoreline.models.storage import write_constants

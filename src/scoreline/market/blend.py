@@ -15,7 +15,8 @@ from scoreline.errors import ScorelineError
 from scoreline.files import FilePath
 from scoreline.market.book import Consensus
 from scoreline.market.inversion import RUNS, Matched, invert, market_chances, title_chances
-from scoreline.models.base import FittedModel, bounded
+from scoreline.models.base import FittedModel
+from scoreline.models.limits import bounded
 from scoreline.models.poisson_ratings import PoissonRatings
 from scoreline.models.scores import Floats
 from scoreline.models.shipped import shipped_ratings

@@ -17,9 +17,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scoreline.data.odds import read_odds
-from scoreline.data.tables import Source, listing
+from scoreline.data.tables import Source
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.models.scores import Floats
+from scoreline.wording import listing
 
 MOST_QUOTES = 1_000_000
 _FEWEST_QUOTES, _LEAST_COVERED = 3, 0.5

@@ -8,7 +8,6 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from scoreline.data.tables import listing
 from scoreline.data.teams import Roster
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.known import Scenario
@@ -17,6 +16,7 @@ from scoreline.engine.strengths import Strengths
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.market.book import Consensus
 from scoreline.models.scores import Floats
+from scoreline.wording import listing
 
 RUNS = 1_000_000
 TOLERANCE = 0.001  # in any team's chance of the title

@@ -1,26 +1,21 @@
-"""What all rating models share. A `Model` holds constants; fitting it to results gives a `FittedModel`."""
+"""What all fitted ratings share: their forecasts, and their saved form."""
 
-import math
-import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from datetime import date
-from numbers import Real
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self
 
 import msgspec
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from scoreline.data.matches import FIXTURES, Matches, read_matches, to_day, validate
-from scoreline.data.review import islands
-from scoreline.data.tables import listing, read_table
+from scoreline.data.matches import FIXTURES, Matches, read_matches
+from scoreline.data.tables import read_table
 from scoreline.data.teams import Roster
-from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+from scoreline.errors import ScorelineError
 from scoreline.files import FilePath, write_file
-from scoreline.models.history import History
+from scoreline.models.limits import bounded
 from scoreline.models.match import Match
 from scoreline.models.scores import EXTRA_TIME, Floats, Integers, Scores, fair_odds
 from scoreline.wording import notebook_table
@@ -201,102 +196,3 @@ class FittedModel(ABC):
                 f"{self.teams.names[home[row]]} v {self.teams.names[away[row]]}, which is not football"
             )
         return rates
-
-
-class Range(NamedTuple):
-    """Where tuning looks for a constant. A range above zero is searched by ratios."""
-
-    low: float
-    high: float
-    start: float
-    by_default: bool = True
-
-
-Fitted = TypeVar("Fitted", bound=FittedModel)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Model(ABC, Generic[Fitted]):
-    """A way to rate teams. Its fields are its constants, and None leaves one to the data."""
-
-    name: ClassVar[str]
-    window: float = math.inf  # the years of results that are used
-
-    def fit(self, results: pd.DataFrame, as_of: Day = None) -> Fitted:
-        """Rate teams from the matches before `as_of`, which defaults to the day after the last one played."""
-        history = self.history(validate(results), None if as_of is None else to_day(as_of))
-        fitted = replace(self.settle(history).rate(history), islands=tuple(map(tuple, islands(history.matches)[1:])))
-        self.warn(history)
-        if fitted.islands:
-            named = listing([f"({listing(island, 3)})" for island in fitted.islands], 3)
-            note = f"no chain of matches links these teams to the rest, so their ratings do not compare: {named}"
-            warnings.warn(note, ScorelineWarning, stacklevel=2)
-        return fitted
-
-    @abstractmethod
-    def rate(self, history: History, start: Fitted | None = None) -> Fitted:
-        """Fit a settled model, without warnings. `start` is a fit of the same history with nearby constants."""
-
-    @abstractmethod
-    def ranges(self, history: History) -> dict[str, Range]:
-        """Return the constants of a settled model that can be tuned on this history, by the keys of `changed`."""
-
-    def history(self, matches: Matches, day: int | None) -> History:
-        """Return what the model would know on a day."""
-        return History.before(matches, day, self.window)
-
-    def settle(self, history: History) -> Self:
-        """Return the model with the constants filled in that it left to the kind of data."""
-        return self
-
-    def warn(self, history: History) -> None:
-        """Say what a user should know about fitting this history."""
-        return
-
-    @property
-    def constants(self) -> dict[str, Any]:
-        """The constants that are set."""
-        values = {part.name: getattr(self, part.name) for part in fields(self)}
-        return {name: value for name, value in values.items() if value not in (None, {})}
-
-    def changed(self, values: Mapping[str, Any]) -> Self:
-        """Return the model with other constants. A key such as ``importance.qualifier`` sets one entry of a table."""
-        current = {part.name: getattr(self, part.name) for part in fields(self)}
-        for key, value in values.items():
-            name, _, entry = key.partition(".")
-            if name not in current or (entry and not isinstance(current[name], dict)):
-                raise unknown(f"{self.name} constant", key, current)
-            value = {entry: value} if entry else value
-            current[name] = current[name] | value if type(value) is type(current[name]) is dict else value
-        return replace(self, **current)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ModelWithPresets(Model[Fitted]):
-    """A model whose constants left at None depend on whether it rates national teams or a league."""
-
-    presets: ClassVar[Mapping[str, Mapping[str, Any]]]
-    preset: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.preset not in (None, *self.presets):
-            raise unknown("preset", str(self.preset), self.presets)
-
-    def settle(self, history: History) -> Self:
-        preset = self.preset or ("international" if history.is_international else "league")
-        return type(self)(preset=preset, window=self.window, **self.presets[preset]).changed(self.constants)
-
-
-def keep_within(frozen: object, limits: Mapping[str, tuple[float, float]]) -> None:
-    """Turn a frozen dataclass's constants into floats, or refuse them. None stands only where it is the default."""
-    for name, (low, high) in limits.items():
-        value = getattr(frozen, name)
-        if value is not None or getattr(type(frozen), name, 0) is not None:
-            object.__setattr__(frozen, name, bounded(name, value, low, high))
-
-
-def bounded(name: str, value: object, low: float, high: float) -> float:
-    """Return a constant as a float, or refuse it."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
-        raise ScorelineError(f"{name} must be a number from {low:g} to {high:,.10g}, not {value!r}")
-    return float(value)

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 
 from scoreline.errors import ScorelineError, ScorelineWarning
-from scoreline.models.base import bounded
 from scoreline.models.bradley_terry_ratings import Estimate
+from scoreline.models.limits import bounded
 from scoreline.models.scores import Floats
 
 _WARM_UP = 300

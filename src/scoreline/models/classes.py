@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from scoreline.data.teams import Roster, fold
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
-from scoreline.models.base import bounded
+from scoreline.models.limits import bounded
 
 CLASSES = ("friendly", "qualifier", "continental", "world_cup")
 

@@ -19,10 +19,11 @@ from scoreline.data.matches import Matches, from_day
 from scoreline.data.teams import fold
 from scoreline.models import davidson
 from scoreline.models._elo import walk
-from scoreline.models.base import Model, Range, keep_within
 from scoreline.models.classes import by_class, classify, own_classes, warn_of_unused
 from scoreline.models.elo_ratings import DRAW, HOME_ADVANTAGE, SCALE, SCALE_LIMITS, EloRatings, Ledger
+from scoreline.models.fitting import Model, Range
 from scoreline.models.history import YEAR, History
+from scoreline.models.limits import keep_within
 from scoreline.models.scores import Floats
 
 K = {"friendly": 20.0, "other": 30.0, "qualifier": 40.0, "continental": 50.0, "world_cup": 60.0}

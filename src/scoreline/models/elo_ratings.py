@@ -9,7 +9,7 @@ import pandas as pd
 
 from scoreline.data.matches import Matches
 from scoreline.data.teams import Roster
-from scoreline.models.base import keep_within
+from scoreline.models.limits import keep_within
 from scoreline.models.outcome_ratings import OutcomeRatings, SavedOutcomes
 from scoreline.models.scores import Floats
 

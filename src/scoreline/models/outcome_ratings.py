@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scoreline.models import davidson
-from scoreline.models.base import FittedModel, Saved, keep_within
+from scoreline.models.base import FittedModel, Saved
+from scoreline.models.limits import keep_within
 from scoreline.models.scores import Floats
 
 

@@ -20,10 +20,11 @@ import numpy as np
 
 from scoreline.data.matches import from_day
 from scoreline.errors import ScorelineError, ScorelineWarning
-from scoreline.models.base import ModelWithPresets, Range, keep_within
 from scoreline.models.classes import CLASSES, by_class, classify, own_classes, warn_of_unused
+from scoreline.models.fitting import ModelWithPresets, Range
 from scoreline.models.history import History
 from scoreline.models.likelihood import Likelihood
+from scoreline.models.limits import keep_within
 from scoreline.models.poisson_ratings import LIMITS, PoissonRatings
 from scoreline.models.scores import Floats
 

@@ -10,8 +10,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scoreline.data.teams import Roster
-from scoreline.models.base import FittedModel, Saved, bounded
+from scoreline.models.base import FittedModel, Saved
 from scoreline.models.likelihood import Likelihood
+from scoreline.models.limits import bounded
 from scoreline.models.scores import Floats
 
 MAX_RATING = 25

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scoreline.errors import ScorelineError
-from scoreline.models.base import bounded
+from scoreline.models.limits import bounded
 from scoreline.models.scores import Floats, Scores
 
 MOST_EXPECTED_GOALS = 50

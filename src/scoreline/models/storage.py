@@ -18,7 +18,8 @@ from scoreline.data.teams import fold
 from scoreline.data.text import Content, read_content, read_text
 from scoreline.errors import ScorelineError, unknown
 from scoreline.files import FilePath, write_file
-from scoreline.models.base import VERSION, FittedModel, Model, Saved
+from scoreline.models.base import VERSION, FittedModel, Saved
+from scoreline.models.fitting import Model
 from scoreline.models.poisson_ratings import PoissonRatings
 
 # By module and class, so that a command loads only the model that it uses.

@@ -11,11 +11,11 @@ import pandas as pd
 
 from scoreline.data.matches import NO_DAY, Matches, from_day, to_day, validate
 from scoreline.data.review import islands
-from scoreline.data.tables import listing
 from scoreline.data.teams import Roster, fold
 from scoreline.errors import ScorelineError, unknown
 from scoreline.tournament.build import MOST_MATCHES, MOST_TEAMS
 from scoreline.tournament.rules import HEAD_TO_HEAD, HOME, Fixture, Group, Tournament
+from scoreline.wording import listing
 
 SHORTEST_BREAK = 21  # days between two seasons
 
