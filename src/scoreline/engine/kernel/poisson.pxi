@@ -3,10 +3,6 @@
 # A lane draws only the leading 8 or 16 bits of its uniform. The bits below them are drawn once for many lanes,
 # which leaves every lane's distribution as it should be, and fits more lanes in a vector.
 
-# Never reached by the counts below. Against a limit that it cannot see, the compiler adds up at full width and
-# narrows the sum to a byte; otherwise it narrows every term, at twice the cost.
-cdef int16_t most_goals = MOST_GOALS
-
 cdef union Pun:
     float real
     uint32_t bits
@@ -103,20 +99,26 @@ cdef enum:
 cdef inline void count_terms(Shorts bits, float low_bits, Floats rates, int depth, int lanes,
                              Bytes goals) noexcept nogil:
     """Count goals up to `depth`. What is left of the uniform is kept in units of e**-rate * rate**k."""
+    cdef float start[LANES]
+    cdef int32_t counts[LANES]
     cdef int lane, k
     cdef int32_t passed
     cdef float inverse, term
     cdef Pun left
+    # As one loop this runs out of registers, and its chains of operations are too long to overlap.
     for lane in range(lanes):
-        inverse = <float>1 / rates[lane]
-        left.real = (<float>bits[lane] + low_bits) * exponential(rates[lane]) - <float>65536
+        start[lane] = (<float>bits[lane] + low_bits) * exponential(rates[lane]) - <float>65536
+    for lane in range(lanes):
+        left.real, inverse = start[lane], <float>1 / rates[lane]
         passed = depth + (<int32_t>left.bits >> 31)
         term = 65536
         for k in range(1, depth):
             term /= <float>k
             left.real = left.real * inverse - term
             passed += <int32_t>left.bits >> 31
-        goals[lane] = min(passed, most_goals)
+        counts[lane] = passed
+    for lane in range(lanes):
+        goals[lane] = counts[lane]
 
 
 cdef int count_on(double u, double rate, int at_least) noexcept nogil:
