@@ -40,6 +40,11 @@ def unless_settled(chances: pd.DataFrame, settled: ArrayLike) -> pd.DataFrame:
     return chances.where(np.broadcast_to(settled, chances.shape), chances.clip(_HAIR, 1 - _HAIR))
 
 
+def counted(number: int, noun: str) -> str:
+    """Write "1 match" or "1,200 matches"."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
+
+
 def listing(items: Sequence[object], most: int = 8) -> str:
     """Join the first few items, and count the rest."""
     return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scoreline import ScorelineError
+from scoreline import ScorelineError, ScorelineWarning
 from scoreline.data.odds import read_odds
 from scoreline.data.ratings import read_rating_table
 
@@ -73,6 +73,7 @@ def test_ratings_need_both_columns(saved):
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*left out p, coach")
 def test_odds(saved, text, given, used):
     odds = read_odds(saved(text), given)
     assert (list(odds.index), list(odds.columns)) == (["Peru", "Chile"], ["North", "South"])
@@ -98,6 +99,25 @@ def test_odds(saved, text, given, used):
 def test_bad_odds(saved, text, message):
     with pytest.raises(ScorelineError, match=message):
         read_odds(saved(text))
+
+
+@pytest.mark.parametrize("cells", [("", "four"), ("02-Jan", "05-Jan"), ("0.5", "0.9")])
+def test_a_bookmaker_with_no_readable_price_is_named(saved, cells):
+    with pytest.warns(ScorelineWarning, match="left out South, where no cell is odds"):
+        odds = read_odds(saved("team,group,Sporting Index,South\nPeru,A,2,{}\nChile,B,3,{}\n".format(*cells)))
+    assert odds.to_dict("list") == {"Sporting Index": [2, 3]}
+
+
+def test_a_long_table_may_number_its_bookmakers(saved):
+    assert read_odds(saved("team,bookmaker,odds\nPeru,888,2\nPeru,365,3\n")).loc["Peru"].to_dict() == {
+        "888": 2,
+        "365": 3,
+    }
+
+
+def test_ratings_sorted_with_their_header_lose_no_team(saved):
+    with pytest.raises(ScorelineError, match="row 1: this is above the header"):
+        read_rating_table(saved("Peru,1,0\nteam,attack,defense\nWales,0,0\n"))
 
 
 def test_real_odds(real_data):

@@ -184,7 +184,7 @@ def test_a_file_with_no_header_loses_no_row(saved):
         ("2024-03-09,A,B,2024,1", "home_score '2024' is not from 0 to 150"),
         ("2024-02-30,A,B,1,0", "date '2024-02-30' is not a possible date"),
         (",A,B,1,0", "date is missing"),
-        ("2024-03-09,USA,united states,1,0", "United States plays itself"),
+        ("2024-03-09,USA,united states,1,0", "USA plays itself"),
         ("2024-03-09,A,,1,0", "away_team is missing"),
         ("2024-03-09,,,,", "home_team is missing"),
         ("date,home_team,away_team,away_score,home_score", "home_score 'away_score' is not a number"),
@@ -256,3 +256,62 @@ def test_fixtures_keep_what_is_given():
     fixtures = read_fixtures(given)
     assert fixtures["neutral"].to_dict() == {7: True, 3: False}
     assert fixtures["date"].tolist() == [pd.Timestamp("2024-03-02"), pd.NaT]
+
+
+@pytest.mark.parametrize("row", ["Sat 9 Mar 2024 A B 2-0", "Sat 9 Mar;A;B;2;0", "2024-03-09\tA\tB\t2-0"])
+@pytest.mark.parametrize("header", [HEADER, f"week,{HEADER}"])
+def test_a_match_in_one_cell_is_no_title(saved, header, row):
+    with pytest.raises(ScorelineError, match=r"row 2: .* is in one cell"):
+        read_results(saved(f"{header}{row}\n"))
+
+
+@pytest.mark.parametrize("title", ["2023/24 season", "1. Spieltag", "Rounds 1-5", "Saved 2024-03-20 12:30"])
+@pytest.mark.parametrize("margin", ["", ","])
+def test_titles_between_rows(saved, title, margin):
+    header, *rows = (margin + line for line in CLEAN.splitlines())
+    assert lines(read_results(saved("\n".join([header, title, *rows])))) == MATCHES
+
+
+def test_a_header_sorted_in_among_the_matches_loses_none(saved):
+    with pytest.raises(ScorelineError, match="row 1: this is above the header"):
+        read_results(saved(f"2024-03-09,A,B,1,0\n{CLEAN}"))
+
+
+def test_every_list_of_matches_in_json_is_read(saved):
+    first = {"date": "2024-03-02", "home": "Köln", "away": "Alavés", "score": "2-1"}
+    second = {"date": "2024-03-16", "home": "Alavés", "away": "Köln"}
+    teams = [{"name": name, "matches": 2} for name in "ABC"]
+    for later in (second, second | {"score": None}):
+        assert lines(read_results(saved(json.dumps({"teams": teams, "past": [first], "next": [later]})))) == MATCHES
+
+
+@pytest.mark.parametrize("status", ["Void", "PAUSED", "HT", "1H", "In progress", "Interrupted", "Pending"])
+def test_an_unfinished_match_is_no_result(saved, status):
+    text = f"date,home,away,score,status\n2024-03-02,Köln,Alavés,2-1,Awarded\n2024-03-16,Alavés,Köln,0-0,{status}\n"
+    assert lines(read_results(saved(text))) == MATCHES
+
+
+def test_clubs_named_like_countries_stay_clubs(saved):
+    rows = ["Gold Coast,Perth,Australia", "Monaco,Lens,France", "Lens,Nice,France", "Monaco,Nice,Monaco"]
+    results = read_results(saved("home,away,country,date,score\n" + "".join(f"{row},2024-03-02,1-0\n" for row in rows)))
+    assert results["home_team"].tolist() == ["Gold Coast", "Monaco", "Lens", "Monaco"]
+    assert not results["neutral"].any()
+
+
+@pytest.mark.parametrize("side", [" Women", " (W)", " U-21"])
+def test_womens_and_youth_sides_are_at_home_in_their_country(saved, side):
+    rows = "".join(
+        f"2024-03-02,USA{side},Peru{side},{n}-0,{host}\n" for n, host in enumerate(["United States", "Chile"])
+    )
+    assert read_results(saved(f"date,home,away,score,country\n{rows}"))["neutral"].tolist() == [False, True]
+
+
+def test_matches_with_only_a_winner_do_not_vanish_unsaid(saved):
+    winners = saved("date,home,away,winner\n2024-03-02,Köln,Alavés,Köln\n2024-04-02,A,B,A\n", "winners.csv")
+    with pytest.warns(ScorelineWarning, match=r"winners.csv has no scores.*1 of 2"):
+        assert lines(read_results([saved(CLEAN), winners])) == MATCHES
+
+
+def test_numbers_as_teams_are_the_same_whole_or_as_floats():
+    fixtures = read_fixtures(pd.DataFrame({"home": [10, 1], "away": [1.0, 10.0]}))
+    assert fixtures.to_numpy().tolist() == [["10", "1"], ["1", "10"]]

@@ -83,10 +83,10 @@ def test_no_rows(results, form):
 @pytest.mark.parametrize(
     ("column", "value", "message"),
     [
-        ("home_score", -1, "home_score '-1.0' is negative"),
+        ("home_score", -1, "home_score '-1' is negative"),
         ("home_score", np.inf, "home_score 'inf' is not a number"),
         ("away_score", None, "away_score is missing"),
-        ("weight", -1, "weight '-1.0' is negative"),
+        ("weight", -1, "weight '-1' is negative"),
         ("date", None, "date is missing"),
         ("date", "1970-02", "date '1970-02' is not a possible date"),
         ("home_team", None, "home_team is missing"),

@@ -18,7 +18,7 @@ from scoreline.evaluation.outside import read_forecasts
 from scoreline.models.storage import read_constants
 from scoreline.report import plots
 from scoreline.report.tables import to_text
-from scoreline.wording import percent
+from scoreline.wording import counted, percent
 
 _FORMATS = dict.fromkeys(["rps", "log_loss", "brier", "score_log_loss", "ours", "theirs"], "{:.4f}".format)
 _FORMATS |= {"difference": "{:+.4f}".format, "±": "{:.4f}".format, "matches": "{:,}".format, "forecasts": "{:,}".format}
@@ -69,8 +69,9 @@ def backtest(
     if predictions:
         Output(Format.json if predictions.suffix.lower() == ".json" else Format.csv, predictions).table(made)
     about = (
-        f"{len(made):,} matches from {made['date'].min():%Y-%m-%d} to {made['date'].max():%Y-%m-%d}, "
-        f"with {test.refits:,} fits\nMatches with a team not seen before, and so rated as average: {test.unseen:,}"
+        f"{counted(len(made), 'match')} from {made['date'].min():%Y-%m-%d} to {made['date'].max():%Y-%m-%d}, "
+        f"with {counted(test.refits, 'fit')}\n"
+        f"Matches with a team not seen before, and so rated as average: {test.unseen:,}"
     )
     parts = [table] if table else [Part.summary, Part.comparison, Part.calibration]
     output.page(

@@ -14,7 +14,7 @@ from scoreline.cli.reading import Reading, resolve
 from scoreline.data.results import load_results
 from scoreline.data.review import review
 from scoreline.report.tables import plain
-from scoreline.wording import listing
+from scoreline.wording import counted, listing
 
 _MOST_LISTED = 30  # as text; JSON has them all
 
@@ -62,4 +62,4 @@ def _lines(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _age(day: str) -> str:
     days = (date.today() - date.fromisoformat(day)).days
-    return f"{day}, " + ("which is in the future" if days < 0 else f"{days:,} day{'s' * (days != 1)} ago")
+    return f"{day}, " + ("which is in the future" if days < 0 else f"{counted(days, 'day')} ago")

@@ -22,6 +22,7 @@ from scoreline.models.scores import Scores
 from scoreline.report import plots
 from scoreline.report.fixtures import predict_fixtures
 from scoreline.tournament.catalogue import read_tournament
+from scoreline.wording import counted
 
 
 def predict(
@@ -129,7 +130,7 @@ def _still_open(fixtures: pd.DataFrame, model: FittedModel) -> pd.DataFrame:
     if seen.all():
         raise ScorelineError(f"all these fixtures were played by {model.last_match}, so the ratings know the results")
     if seen.any():
-        note(f"Left out {seen.sum():,} matches that were played by {model.last_match}.")
+        note(f"Left out {counted(seen.sum(), 'match')} played by {model.last_match}.")
     return fixtures[~seen]
 
 

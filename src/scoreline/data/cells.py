@@ -20,7 +20,7 @@ _NUMBERS = {
 
 def tidy(cell: object) -> str:
     """Return a cell as text with plain spacing, or "" for any way of saying that there is nothing."""
-    text = str(cell)
+    text = _written(cell)
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     text = " ".join(text.split())
@@ -29,10 +29,15 @@ def tidy(cell: object) -> str:
 
 def tidy_all(cells: list[Any]) -> list[str]:
     """Tidy a column's cells. Most columns need nothing, which one look at their joined text shows."""
-    texts = list(map(str, cells))
+    texts = list(map(_written, cells))
     joined = " ".join(["|", *texts, "|"])
     spaced = joined.isprintable() and "  " not in joined and unicodedata.is_normalized("NFC", joined)
     return texts if spaced and _MISSING.isdisjoint(joined.lower().split()) else list(map(tidy, texts))
+
+
+def _written(cell: object) -> str:
+    """Spreadsheets and pandas turn 1860 into 1860.0, which is another name once punctuation is ignored."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def plain(text: str) -> str:

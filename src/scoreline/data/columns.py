@@ -141,7 +141,7 @@ class Table:
         days = days[self[role].codes]
         if (bad := np.isnan(days)).any():
             excused = blanks & self[role].where(lambda cell: not cell or is_not_played(cell))
-            self.refuse_cells(role, bad & ~excused, lambda _: "is not a possible date")
+            self.refuse_cells(role, bad & ~excused, lambda _: "is not a possible date like 2024-01-31")
         if ambiguous:
             first = self.rows[self[role].where(ambiguous.__eq__).argmax()]
             raise ScorelineError(

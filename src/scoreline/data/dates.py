@@ -17,7 +17,10 @@ FIRST_DAY, LAST_DAY = (date(1850, 1, 1) - _EPOCH).days, (date(2200, 12, 31) - _E
 NO_DAY = np.iinfo(np.int64).min  # a fixture without a date; NumPy shows it as NaT
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - _EPOCH).days
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_TRIMMINGS = re.compile(r"(t|,? (at |- )?)\d\d?:\d\d.*| \d\d?[.h]\d\d$|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b")
+_TRIMMINGS = re.compile(
+    r"(t|,? (at |- )?)\d\d?(:\d\d|(\.\d\d)? ?[ap]m\b).*| \d\d?[.h]\d\d$"  # the time, and all after it
+    r"|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|^[a-z]{2}\b|\bof\b"
+)
 _PART = re.compile(r"(\d+|[^\W\d]+)(?:(?<=\d)(?:st|nd|rd|th))?")
 
 

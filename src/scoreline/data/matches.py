@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from scoreline.data.cells import flag
 from scoreline.data.columns import Codes, Column, Floats, Mask, Table
 from scoreline.data.dates import NO_DAY, from_day, to_day
 from scoreline.data.layouts import Layout
-from scoreline.data.scores import MAX_GOALS, is_not_played, parse_goals, parse_score
+from scoreline.data.names import unify, unify_teams
+from scoreline.data.scores import MAX_GOALS, is_unfinished, parse_goals, parse_score
 from scoreline.data.tables import read_table
-from scoreline.data.teams import Roster, fold, is_national_team, usual_name
+from scoreline.data.teams import Roster, fold
+from scoreline.data.venues import venues
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.wording import listing
 
@@ -93,18 +94,18 @@ def validate(results: pd.DataFrame) -> Matches:
 
 
 def read_matches(
-    table: Table, date_format: str | None = None, rename: Callable[[str], str] = usual_name, *, fixtures: bool = False
+    table: Table, date_format: str | None = None, rename: Callable[[str], str] = str, *, fixtures: bool = False
 ) -> Matches:
     """Check a table of matches. Fixtures need neither dates nor scores."""
     size = len(table.rows)
-    names, (home, away) = unify([table.require(side) for side in _SIDES], rename)
+    names, (home, away) = unify_teams([table.require(side) for side in _SIDES], rename)
     teams = Roster(names)
     table.refuse(home == away, lambda row: f"{names[home[row]]} plays itself")
     home_goals, away_goals, shootout = _scores(table, required=not fixtures)
     played = ~np.isnan(home_goals)
     days = table.days("date", date_format, blanks=fixtures or ~played) if "date" in table else np.full(size, np.nan)
     winner = _winners(table, lambda name: teams.find(rename(name)), home, away, shootout)
-    neutral, hosted_by_away = _venues(table, teams, home, away)
+    neutral, hosted_by_away = venues(table, teams, home, away)
     weight = table.numbers("weight", 0, MAX_WEIGHT) if "weight" in table else np.ones(size)
     labels, (label,) = unify([table["tournament"] if "tournament" in table else Column(np.zeros(size, int), [""])])
     if hosted_by_away.any():
@@ -115,49 +116,6 @@ def read_matches(
     day = np.where(np.isnan(days), NO_DAY, days).astype(np.int64)
     weight = np.where(np.isnan(weight), 1, weight)
     return Matches(teams, home, away, day, home_goals, away_goals, neutral, weight, labels, label, winner, table.rows)
-
-
-def unify(columns: Sequence[Column], rename: Callable[[str], str] = str) -> tuple[tuple[str, ...], list[Codes]]:
-    """Return the sorted names in these columns, each in its commonest spelling, and the columns as places in them."""
-    counts: dict[str, int] = {}
-    for column in columns:
-        uses = np.bincount(column.codes + 1, minlength=len(column.cells) + 1)[1:]  # -1 stands for a missing cell
-        for cell, count in zip(column.cells, uses.tolist(), strict=True):
-            counts[cell] = counts.get(cell, 0) + count
-    spellings: dict[str, str] = {}
-    keys = {}
-    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell.isupper() or cell.islower())):
-        name = rename(cell)
-        keys[cell] = key = fold(name)
-        spellings.setdefault(key, name)
-    place = {key: code for code, key in enumerate(sorted(spellings))}
-    codes = [np.array([place[keys[cell]] for cell in column.cells], np.intp)[column.codes] for column in columns]
-    return tuple(spellings[key] for key in place), codes
-
-
-def has_venues(table: Table, teams: Roster) -> bool:
-    """Say whether a table tells where its matches are played."""
-    return "neutral" in table or _names_hosts(table, teams)
-
-
-def _names_hosts(table: Table, teams: Roster) -> bool:
-    """In a file of club matches, the country is the league's and says nothing of the ground."""
-    countries = table["country"].cells if "country" in table else []
-    international = any(map(is_national_team, countries)) and 2 * sum(map(is_national_team, teams.names)) > len(teams)
-    return international or any(teams.find(country) is not None for country in countries)
-
-
-def _venues(table: Table, teams: Roster, home: Codes, away: Codes) -> tuple[Mask, Mask]:
-    """Return which matches are on neutral ground, and which have their host listed second."""
-    stated = np.full(len(home), np.nan)
-    if "neutral" in table:
-        typed = table.typed("neutral", 0, 1)
-        stated = table.read("neutral", flag) if typed is None or ((typed > 0) & (typed < 1)).any() else typed
-    if not np.isnan(stated).any() or not _names_hosts(table, teams):
-        return stated == 1, np.zeros(len(home), bool)
-    host = table.read("country", lambda country: -1 if (code := teams.find(country)) is None else code)
-    by_country = np.isnan(stated) & ~table["country"].blank
-    return (stated == 1) | (by_country & (host != home) & (host != away)), by_country & (host == away)
 
 
 def _scores(table: Table, *, required: bool) -> tuple[Floats, Floats, Floats]:
@@ -179,7 +137,7 @@ def _scores(table: Table, *, required: bool) -> tuple[Floats, Floats, Floats]:
     if penalties := _pairs(table, "penalties"):
         shootout = np.where(np.isnan(penalties[0]), shootout, penalties[0] - penalties[1])
     if "status" in table:
-        off = table["status"].where(lambda cell: len(cell) > 1 and is_not_played(cell))  # P may be for played
+        off = table["status"].where(is_unfinished)
         home, away = np.where(off, np.nan, home), np.where(off, np.nan, away)
     return home, away, shootout
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from collections.abc import Iterable
 
 import pandas as pd
@@ -9,11 +10,11 @@ import pandas as pd
 from scoreline.data.cells import number, plain, readings
 from scoreline.data.columns import Table
 from scoreline.data.layouts import Layout, vocabulary
-from scoreline.data.matches import unify
+from scoreline.data.names import unify, unify_teams
 from scoreline.data.ratings import team_names
 from scoreline.data.tables import Source, read_table
-from scoreline.data.teams import usual_name
-from scoreline.errors import ScorelineError, unknown
+from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+from scoreline.wording import listing
 
 ODDS_FORMATS = ("decimal", "net", "fractional", "american")
 _ODDS = Layout("odds", ("team",), ("bookmaker", "odds"), keep_others=True)
@@ -37,11 +38,13 @@ def read_odds(source: Source, odds_format: str | None = None) -> pd.DataFrame:
     priced = [role for role in table.columns if role != "team" and _holds_odds(table[role].cells)]
     roles = [role for role in priced if _is_bookmaker(table.headings[role])]
     roles = roles or [role for role in priced if "odds" in table.headings[role].lower()]
-    long = "bookmaker" in table and "bookmaker" not in priced and ("odds" in table or len(roles) == 1)
+    long = "bookmaker" in table and ("odds" in table or (len(roles) == 1 and "bookmaker" not in priced))
     if long and "odds" in table:
         roles = ["odds"]
     if not roles:
         raise ScorelineError(f"{table.name} has no column of odds; it has {', '.join(table.headings.values())}")
+    if not long:
+        _tell_of_unread(table, priced)
     team_names(table, within="bookmaker" if long else None)
     style = odds_format or _recognise(plain(cell) for role in roles for cell in table[role].cells)
     mark = table.decimal_mark(roles)
@@ -57,15 +60,30 @@ def read_odds(source: Source, odds_format: str | None = None) -> pd.DataFrame:
     return odds
 
 
+def _tell_of_unread(table: Table, priced: list[str]) -> None:
+    """Name the columns that may be a bookmaker's by their heading, but have no price that can be read."""
+    unread = [
+        heading
+        for role, heading in table.headings.items()
+        if role not in ("team", *priced) and _is_bookmaker(heading) and any(map(_is_quote, table[role].cells))
+    ]
+    if unread:
+        warnings.warn(f"{table.name}: left out {listing(unread)}, where no cell is odds", ScorelineWarning, 3)
+
+
+def _is_quote(cell: str) -> bool:
+    return _price(cell) not in ("", *_NO_QUOTE)
+
+
 def _names(table: Table, role: str) -> "pd.Index[str]":
-    names, (codes,) = unify([table.require(role)], usual_name if role == "team" else str)
+    names, (codes,) = (unify_teams if role == "team" else unify)([table.require(role)])
     return pd.Index(names, name=role).take(codes)
 
 
 def _is_bookmaker(heading: str) -> bool:
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", heading).lower()
     words = {*re.findall(r"[^\W\d_]+|%", spaced), *re.findall(r"[^\W_]+", spaced)}
-    return "bet" in spaced or words.isdisjoint(vocabulary()["not_bookmakers"].split())
+    return "bet" in spaced or "sport" in spaced or words.isdisjoint(vocabulary()["not_bookmakers"].split())
 
 
 def _holds_odds(cells: list[str]) -> bool:
@@ -93,7 +111,7 @@ def _recognise(cells: Iterable[str]) -> str:
 
 def _decimal(cell: str, style: str, mark: str | None) -> float:
     text = _price(cell)
-    if not text or text in _NO_QUOTE:
+    if not _is_quote(cell):
         return math.nan
     if text in _EVENS:
         return 2

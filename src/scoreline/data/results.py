@@ -10,11 +10,13 @@ import pandas as pd
 
 from scoreline.data.columns import Codes, Table
 from scoreline.data.layouts import Layout
-from scoreline.data.matches import FIXTURES, NO_DAY, RESULTS, Matches, has_venues, read_matches, validate
+from scoreline.data.matches import FIXTURES, NO_DAY, RESULTS, Matches, read_matches, validate
 from scoreline.data.tables import Source, read_table, read_tables
-from scoreline.data.teams import fold, usual_name
+from scoreline.data.teams import fold
 from scoreline.data.text import Content
+from scoreline.data.venues import has_venues
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
+from scoreline.wording import counted
 
 Sources = Source | Iterable[Source]
 Aliases = Source | Mapping[str, str] | None
@@ -50,7 +52,7 @@ def read_fixtures(
 ) -> pd.DataFrame:
     """Read matches to forecast. Only the two teams are required; other columns of results are kept if given."""
     tables = _tables([source], FIXTURES, columns)
-    rename = _renamer(aliases)
+    rename = renamer(aliases)
     parts = [read_matches(table, date_format, rename, fixtures=True) for table in tables]
     fixtures = _join(parts).to_frame()
     given = {
@@ -68,7 +70,7 @@ def load_results(source: Sources, date_format: str | None, columns: Columns, ali
     """Read results, and keep the account of it."""
     several = isinstance(source, Iterable) and not isinstance(source, str | bytes | IOBase | Content | pd.DataFrame)
     tables = _tables(list(source) if several else [source], RESULTS, columns)  # type: ignore[arg-type, list-item]
-    rename = _renamer(aliases)
+    rename = renamer(aliases)
     shootouts = [table for table in tables if _lists_shootouts(table)] if not all(map(_lists_shootouts, tables)) else []
     tables = [table for table in tables if not any(table is other for other in shootouts)]
     parts = [read_matches(table, date_format, rename) for table in tables]
@@ -80,10 +82,9 @@ def load_results(source: Sources, date_format: str | None, columns: Columns, ali
         files = np.searchsorted(np.cumsum([len(part) for part in parts]), dropped[:3], side="right")
         rows = np.concatenate([table.rows for table in tables])[dropped[:3]]
         places = ", ".join(f"{tables[file].name}, row {row}" for file, row in zip(files, rows, strict=True))
-        count = f"{dropped.size:,} repeated match{'es' * (dropped.size > 1)}"
-        _tell(f"{count} counted once: {places}{', ...' * (dropped.size > 3)}")
+        _tell(f"{counted(dropped.size, 'repeated match')} counted once: {places}{', ...' * (dropped.size > 3)}")
     for table in shootouts:
-        matches = _with_winners(matches, read_matches(table, date_format, rename, fixtures=True))
+        matches = _with_winners(matches, read_matches(table, date_format, rename, fixtures=True), table.name)
     return Results(matches, tables, rename, dropped.size)
 
 
@@ -91,14 +92,21 @@ def _lists_shootouts(table: Table) -> bool:
     return "winner" in table and not any(role in table for role in ("score", "home_score", "away_score"))
 
 
-def _with_winners(matches: Matches, shootouts: Matches) -> Matches:
+def _with_winners(matches: Matches, shootouts: Matches, name: str) -> Matches:
     """Give each shoot-out's winner to the match of that day between those teams."""
     codes = [matches.teams.find(name) for name in shootouts.teams.names]
     listed = zip(shootouts.day, shootouts.home, shootouts.away, shootouts.winner, strict=True)
     winners = {(day, frozenset((codes[home], codes[away]))): codes[won] for day, home, away, won in listed if won >= 0}
     winner = matches.winner.copy()
+    given = 0
     for k in np.flatnonzero(np.isin(matches.day, shootouts.day)):
-        winner[k] = winners.get((matches.day[k], frozenset((matches.home[k], matches.away[k]))), winner[k])
+        if (meeting := (matches.day[k], frozenset((matches.home[k], matches.away[k])))) in winners:
+            winner[k] = winners[meeting]
+            given += 1
+    if given < len(shootouts):
+        _tell(
+            f"{name} has no scores, so it only gives winners to other files' matches: {given:,} of {len(shootouts):,}"
+        )
     return replace(matches, winner=winner)
 
 
@@ -123,16 +131,16 @@ def _tables(sources: list[Source], layout: Layout, columns: Columns) -> list[Tab
     return tables
 
 
-def _renamer(aliases: Aliases) -> Callable[[str], str]:
-    """Return the function that applies the user's aliases, then the built-in ones."""
+def renamer(aliases: Aliases) -> Callable[[str], str]:
+    """Return the function that applies the user's aliases."""
     if aliases is None:
-        return usual_name
+        return str
     pairs = aliases.items() if isinstance(aliases, Mapping) else _read_aliases(aliases)
     own: dict[str, str] = {}
     for spelling, name in pairs:
         if fold(own.setdefault(fold(spelling), name)) != fold(name):
             raise ScorelineError(f"the aliases give {spelling!r} as both {own[fold(spelling)]!r} and {name!r}")
-    return lambda name: usual_name(own.get(fold(name), name))
+    return lambda name: own.get(fold(name), name)
 
 
 def _read_aliases(source: Source) -> Iterable[tuple[str, str]]:

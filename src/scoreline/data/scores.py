@@ -11,8 +11,10 @@ MAX_GOALS = 150  # the record is 149
 
 _NOT_PLAYED = re.compile(
     r"(match)?(postponed|cancell?ed|abandoned|suspended|scheduled|notstarted|notplayed|unplayed|upcoming|incomplete)"
-    r"|pp?|ppd|pst|postp|canc|abd|aa|cc|ns|tb[acd]|vs?|timed|live|inplay|fixture|[:?]+"
+    r"|void(ed)?|annulled|interrupted|pending|pp?|ppd|pst|postp|canc|abd|aa|cc|ns|tb[acd]|vs?|timed|fixture|[:?]+"
+    r"|live|inplay"
 )
+_UNDER_WAY = re.compile(r"inprogress|paused|delayed|susp|int|ht|halftime|[12]h|(first|second|1st|2nd)half")
 _GOALS = r"\d+(?:\.\d+)?"
 # Any lone character outside ASCII stands for a dash, since code pages disagree on where that is.
 _DASH = r" ?(?:[-:x]|[^\x00-\x7f]) ?"
@@ -40,6 +42,11 @@ class Score(NamedTuple):
 def is_not_played(text: str) -> bool:
     """Say whether a cell calls its match postponed, abandoned or still to come."""
     return bool(_NOT_PLAYED.fullmatch(fold(text)))
+
+
+def is_unfinished(status: str) -> bool:
+    """Say whether a status makes the score beside it no result. A lone P may be for played."""
+    return len(status) > 1 and (is_not_played(status) or bool(_UNDER_WAY.fullmatch(fold(status))))
 
 
 def parse_goals(text: str) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import pandas as pd
@@ -46,6 +46,7 @@ class Delimited:
     name: str
     text: bytes  # UTF-8
     separator: str
+    first_row: int = 1
 
     def head(self) -> list[list[Any]]:
         lines = io.StringIO(self.text[: csv.field_size_limit()].decode(errors="ignore"))
@@ -75,7 +76,7 @@ class Delimited:
             problem = f", row {row}: a quotation mark is never closed" if opened else f": {error}"
             raise ScorelineError(self.name + problem) from None
         _limit(self.name, len(cells))
-        cells.index += 1
+        cells.index += self.first_row
         return cells.rename(columns=int).iloc[start:]
 
 
@@ -90,7 +91,7 @@ def open_sheets(content: Content) -> list[list[Sheet]]:
     if not text or re.search(rb"[\x01-\x08]", text[:1024]):
         raise ScorelineError(f"{content.name} is binary, not a table")
     if _JSON.match(text):
-        return [_json(content.name, text.decode())]
+        return _json(content.name, text.decode())
     return [[Delimited(content.name, text, separator) for separator in ",;\t|"]]
 
 
@@ -113,29 +114,48 @@ def _workbook(content: Content) -> Iterator[Grid]:
         raise ScorelineError(f"{content.name} is binary, and no workbook that can be read: {error}") from None
 
 
-def _json(name: str, text: str) -> list[Sheet]:
+def _json(name: str, text: str) -> list[list[Sheet]]:
+    """Return a sheet for each kind of record. Lists of one kind, as of several seasons, are joined."""
     try:
         one_a_line = re.search(r"\}\s*\n\{", text) and text.lstrip().startswith("{")
         document = json.loads(re.sub(r"(?<=\})(?=\s*\n\{)", ",", f"[{text}]") if one_a_line else text)
-        records = [dict(_flatten(record)) for record in _records(document)]
+        by_keys: dict[frozenset[str], list[dict[str, Any]]] = {}
+        for records in _lists_of_records(document):
+            by_keys.setdefault(frozenset(records[0]), []).extend(dict(_flatten(record)) for record in records)
     except (ValueError, RecursionError) as error:
         raise ScorelineError(f"{name} is not valid JSON: {error}") from None
-    _limit(name, len(records))
-    if not records and isinstance(document, dict):
+    if not by_keys and isinstance(document, dict):
         # As pandas writes a table: an object of columns, or of rows.
         frame = pd.DataFrame({key: pd.Series(part) for key, part in document.items() if isinstance(part, dict | list)})
         frame = frame.map(lambda cell: json.dumps(cell) if isinstance(cell, dict | list) else cell)
-        return [Grid(name, [["", *way], *map(list, way.itertuples())], first_row=0) for way in (frame, frame.T)]
+        return [[Grid(name, [["", *way], *map(list, way.itertuples())], first_row=0) for way in (frame, frame.T)]]
+    kinds = list(by_keys.values()) or [[]]
+    names = [f"{name}, list {number}" for number in range(1, len(kinds) + 1)] if len(kinds) > 1 else [name]
+    return [[_under_keys(*kind)] for kind in zip(names, kinds, strict=True)]
+
+
+def _under_keys(name: str, records: list[dict[str, Any]]) -> Grid:
+    _limit(name, len(records))
     keys = list(dict.fromkeys(key for record in records for key in record))
-    return [Grid(name, [keys, *([record.get(key) for key in keys] for record in records)], first_row=0)]
+    return Grid(name, [keys, *([record.get(key) for key in keys] for record in records)], first_row=0)
 
 
-def _records(node: Any) -> list[dict[str, Any]]:
-    """Find the records in a document: its longest list of objects, with the matches of rounds joined."""
+def _lists_of_records(node: Any) -> Iterator[list[dict[str, Any]]]:
+    """Yield each list of objects in a document, with the matches of its rounds joined."""
     if isinstance(node, dict):
-        return max(map(_records, node.values()), key=len, default=[])
-    items = [item for item in node if isinstance(item, dict)] if isinstance(node, list) else []
-    return [record for item in items for record in (_records(item["matches"]) if "matches" in item else [item])]
+        for part in node.values():
+            yield from _lists_of_records(part)
+    elif isinstance(node, list):
+        records: list[dict[str, Any]] = []
+        for item in node:
+            if isinstance(item, dict):
+                records += chain(*_lists_of_records(item["matches"])) if _is_round(item) else [item]
+        if records:
+            yield records
+
+
+def _is_round(item: dict[str, Any]) -> bool:
+    return isinstance(item.get("matches"), list | dict)  # beside a team's rating, it is a count
 
 
 def _flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

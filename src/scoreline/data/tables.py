@@ -1,8 +1,9 @@
 """The one path from a file or a DataFrame to a table whose columns are known."""
 
+import re
 import warnings
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from io import IOBase
 from os import PathLike
@@ -11,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoreline.data.cells import tidy
+from scoreline.data.cells import readings, tidy
 from scoreline.data.columns import Column, Mask, Table
+from scoreline.data.dates import parse_days
 from scoreline.data.layouts import Layout
 from scoreline.data.sheets import Delimited, Sheet, open_sheets
 from scoreline.data.teams import fold
@@ -22,6 +24,10 @@ from scoreline.files import FilePath
 from scoreline.wording import listing
 
 Source = FilePath | IOBase | Content | pd.DataFrame
+
+_FENCE = "```"
+# A row typed with the wrong separator: several of them between numbers, or a score after a date.
+_UNDIVIDED = re.compile(r"^(?=.*\d)([^;|]*[;|]){2}|\d.*[a-zA-Z].*[ ,]\d\d? ?[-:\u2013] ?\d($|[ ,])")
 
 
 def read_tables(source: Source, layout: Layout) -> list[Table]:
@@ -110,6 +116,7 @@ def _from_sheet(header: _Header, layout: Layout) -> Table:
     if numbered and not replace(layout, chosen={}).locate(headings):
         headings, start = [f"column {place + 1}" for place in range(len(headings))], header.row
     places, unused = _assign(sheet.name, headings, layout)
+    above = _above_header(header, places)
     end = max(place for place, heading in enumerate(headings) if heading or place in places.values()) + 1
     roles = {place: role for role, place in places.items()}
     # Cells past the header are harmless, unless they are the rest of a number in the last column.
@@ -124,26 +131,43 @@ def _from_sheet(header: _Header, layout: Layout) -> Table:
     if may_spill:
         spilled = Column.of(body[end]).where(str.isdecimal)
         whole.refuse(spilled, lambda _: "has more cells than the header; a decimal comma needs quotes around it")
-    reasons = _not_data(whole, key=layout.required[-1], first=min(places, key=places.__getitem__))
+    reasons = _not_data(whole, layout, lambda: Column.of(body[0] if 0 in roles else sheet.body(start, {0: "title"})[0]))
     skipped = np.logical_or.reduce(list(reasons.values()))
-    passed_over = Counter({reason: int(rows.sum()) for reason, rows in reasons.items()})
-    passed_over.update("titles" if any(map(tidy, row)) else "blank" for row in sheet.head()[: header.row])
+    passed_over = Counter({reason: int(rows.sum()) for reason, rows in reasons.items()}) + above
     return replace(table(body[~skipped]) if skipped.any() else whole, passed_over=passed_over)
 
 
-def _not_data(table: Table, key: str, first: str) -> dict[str, Mask]:
-    """Find the repeated headers, blank rows and titles between rows. `key` is a column that every row fills."""
+def _above_header(header: _Header, places: dict[str, int]) -> Counter[str]:
+    """Count the titles and blank rows above the header. Sorting a sheet can put data there, which is refused."""
+    kinds: Counter[str] = Counter()
+    for number, row in enumerate(header.sheet.head()[: header.row], header.sheet.first_row):
+        cells = {role: cell for role, place in places.items() if place < len(row) and (cell := tidy(row[place]))}
+        dated = "date" in cells and not np.isnan(parse_days([cells["date"]])[0][0])
+        if len(cells) > 2 and (dated or sum(bool(readings(cell)) for cell in cells.values()) == len(places) - 1):
+            raise ScorelineError(f"{header.sheet.name}, row {number}: this is above the header, which must come first")
+        kinds["titles" if any(map(tidy, row)) else "blank"] += 1
+    return kinds
+
+
+def _not_data(table: Table, layout: Layout, first_column: Callable[[], Column]) -> dict[str, Mask]:
+    """Find the repeated headers, blank rows and titles between rows."""
 
     def echoes(role: str) -> Mask:
         return table[role].where(lambda cell: fold(cell) == fold(table.headings[role]) != "")
 
+    key = layout.required[-1]  # every row of data fills it
     repeated = echoes(key)
     if repeated.any():  # a header in another order is no repeat: the rows below it would be misread
         repeated &= np.all([echoes(role) for role in table.columns], axis=0)
-    reasons = {"repeated_headers": repeated}
-    if table[key].blank.any() or "```" in table[key].cells:
-        filled = sum(~table[role].blank for role in table.columns)
-        # A lone date or team is a broken row, not a title.
-        is_title = "```".__eq__ if "team" in first else lambda cell: cell and not cell[0].isdigit()
-        reasons |= {"blank": np.equal(filled, 0), "titles": np.equal(filled, 1) & table[first].where(is_title)}
-    return reasons
+    if not table[key].blank.any() and _FENCE not in table[key].cells:
+        return {"repeated_headers": repeated}
+    first = first_column()
+    owner = next((role for role in table.columns if table.columns[role].name == 0), None)
+    alone = np.all([table[role].blank for role in table.columns if role != owner], axis=0)
+    table.refuse(
+        alone & first.where(_UNDIVIDED.search),
+        lambda row: f"{first.cells[first.codes[row]][:60]!r} is in one cell, not divided into columns as the header is",
+    )
+    # A lone team, date or number is a broken row, not a title.
+    broken = first.where(_FENCE.__ne__ if "team" in str(owner) else re.compile(r"\d[\d\W]*").fullmatch) & bool(owner)
+    return {"repeated_headers": repeated, "blank": alone & first.blank, "titles": alone & ~first.blank & ~broken}

@@ -3,13 +3,14 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 
 from scoreline.errors import unknown
 from scoreline.files import bundled
 
 _IGNORED = re.compile(r"""[\s\x00\u00ad\u0300-\u036f\u200b-\u2015\u2018-\u201f\u2212\ufeff.,'"`/()_-]+""")
+_SIDE = re.compile(r"(\W+(w|women|women.?s|ladies|wnt|olympic|(u|under)\W?\d\d))+\W*$", re.I)
 # Letters whose stroke or ligature Unicode does not take apart.
 _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th", "&": "and"}
@@ -25,6 +26,16 @@ def fold(name: str) -> str:
 def is_national_team(name: str) -> bool:
     """Say whether a name is that of a country or territory, in any known spelling."""
     return fold(name) in _national_teams()
+
+
+def country_of(team: str) -> str | None:
+    """Return the country that a side plays for, be it the men's, the women's or a youth side. None for a club."""
+    return _national_teams().get(fold(team)) or _national_teams().get(fold(_SIDE.sub("", team)))
+
+
+def mostly_national(teams: Collection[str]) -> bool:
+    """Say whether these are countries' sides. A club here and there is named like one."""
+    return 2 * sum(country_of(team) is not None for team in teams) > len(teams)
 
 
 def usual_name(name: str) -> str:

@@ -11,7 +11,7 @@ from scoreline.data.cells import number
 from scoreline.data.columns import Table
 from scoreline.data.layouts import Layout
 from scoreline.data.matches import Matches, from_day, read_matches, validate
-from scoreline.data.results import Aliases, read_fixtures
+from scoreline.data.results import Aliases, renamer
 from scoreline.data.tables import Source, read_table
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.evaluation.metrics import OUTCOMES, outcome_of
@@ -44,8 +44,9 @@ def read_forecasts(source: Source, *, date_format: str | None = None, aliases: A
     blank = np.isnan(values)
     table.refuse(blank.any(axis=1) != blank.all(axis=1), lambda _: "the forecast is only partly given")
     table.require("date")
-    forecasts = read_matches(table, date_format, fixtures=True).to_frame()[["date", *_SIDES, *_SCORES]]
-    forecasts[_SIDES] = read_fixtures(forecasts[_SIDES], aliases=aliases)[_SIDES]
+    forecasts = read_matches(table, date_format, renamer(aliases), fixtures=True).to_frame()[
+        ["date", *_SIDES, *_SCORES]
+    ]
     forecasts[roles] = values
     rivals = forecasts.duplicated(["date", *_SIDES, *_SCORES]) & ~forecasts.duplicated()
     table.refuse(rivals.to_numpy(), lambda _: "this match already has another forecast")
