@@ -87,6 +87,7 @@ def test_a_tournament_is_scored_from_its_eve(command, finals):
 
 
 def test_a_tournament_is_not_scored_with_ratings_that_saw_it(command, finals):
-    run = command(*finals, "--as-of", "2026-01-01")
+    command("fit", "played.csv", "--save", "seen.json")
+    run = command(*finals, "--ratings", "seen.json")
     assert run.status == 1
     assert "not before" in run.err

@@ -109,3 +109,12 @@ def test_an_optimum_on_a_bound_is_marked():
 def test_what_cannot_be_tuned_is_refused(matches, options, message):
     with pytest.raises(sl.ScorelineError, match=message):
         sl.tune(matches, **options)
+
+
+def test_the_form_of_decay_is_chosen_by_the_folds_and_not_by_the_start(matches, tuning):
+    others = [name for name in tuning.constants.index if name not in ("time_scale", "half_life")]
+    alone = {decay: sl.tune(matches, only=[decay, *others]).loss for decay in ("time_scale", "half_life")}
+    better, worse = sorted(alone, key=alone.get)
+    tuned = sl.tune(matches, sl.Poisson(**{worse: 20}))
+    assert {better, worse} & tuned.model.constants.keys() == {better, worse} & set(tuned.constants.index) == {better}
+    assert tuned.loss == pytest.approx(alone[better], abs=2e-5)

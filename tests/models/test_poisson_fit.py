@@ -253,3 +253,25 @@ def test_bad_constants_are_refused(constants, message):
 def test_nothing_to_fit_is_refused(matches, as_of, message):
     with pytest.raises(sl.ScorelineError, match=message):
         sl.Poisson().fit(matches, as_of)
+
+
+@pytest.mark.parametrize("side", [" Women", " W", " U21"])
+def test_womens_and_youth_sides_get_the_international_preset(side):
+    played = results("A 2-1 B", "B 1-1 A").replace({"A": f"Peru{side}", "B": f"Chile{side}"})
+    assert sl.Poisson().fit(played).constants["preset"] == "international"
+
+
+def test_a_competition_is_known_in_any_edition():
+    kinds = {
+        "world_cup": ["FIFA Women's World Cup", "World Cup 2026", "2022 FIFA World Cup"],
+        "continental": ["UEFA Women's Euro", "Euro 2024", "Africa Cup of Nations", "CONCACAF Gold Cup"],
+        "qualifier": ["World Cup qualifiers", "UEFA Euro 2024 qualifying"],
+        "friendly": ["Viva World Cup", "FIFA Club World Cup", "CONIFA World Cup qualification", "UEFA Europa League"],
+    }
+    assert {kind: set(classify(labels, {})) for kind, labels in kinds.items()} == {kind: {kind} for kind in kinds}
+
+
+def test_a_forecast_keeps_its_date_under_any_heading():
+    fixtures = results("A 2-1 B", "B 1-1 A")
+    forecast = sl.Poisson().fit(fixtures).predict(fixtures.rename(columns={"date": "Match date"}))
+    assert forecast["date"].tolist() == pd.to_datetime(fixtures["date"]).tolist()

@@ -72,6 +72,7 @@ def tune(
 ) -> Tuning:
     """Tune the constants of `model` on the matches before `as_of`: all together, or `only` those named.
 
+    All together, Poisson's are tuned with each form of decay, and the form with the lower loss is kept.
     ``"forward"`` folds are ten blocks of time over the last eight years, each forecast from earlier matches.
     ``"random"`` folds share out the same matches by `seed`, and forecast each tenth from all other matches.
     """
@@ -83,38 +84,62 @@ def tune(
     history = model.history(matches, None)
     model.warn(history)
     model = model.settle(history)
-    ranges = _chosen(model.ranges(history), only)
+    forms = [model, *model.other_forms()] if only is None else [model]
+    spans = [_chosen(form.ranges(history), only) for form in forms]
 
     with workers(executor, threads) as pool:
-        search = _Search(model, ranges, parts, pool, progress)
-        (before,) = search.losses([model])
-        best, curves = search.run()
-        tuned = model.changed(best)
-        (after,) = search.losses([tuned])
+        trials = _Trials(parts, pool, progress, expected=sum(_USUAL_ROUNDS + len(ranges) for ranges in spans))
+        (before,) = trials.losses([model])
+        found: list[tuple[dict[str, float], pd.DataFrame]] = []
+        for form, ranges in zip(forms, spans, strict=True):
+            found.append(_Search(form, ranges, trials).run(near=found[-1][0] if found else {}))
+        rivals = [form.changed(best) for form, (best, _) in zip(forms, found, strict=True)]
+        losses = trials.losses(rivals)
     if progress:
-        progress(search.rounds, search.rounds)
+        progress(trials.rounds, trials.rounds)
+    winner = int(np.argmin([trials.mean(loss) for loss in losses]))
+    ranges, (best, curves), after = spans[winner], found[winner], losses[winner]
 
     constants = pd.DataFrame(ranges.values(), index=pd.Index(list(ranges), name="constant"))
     constants = constants.assign(chosen=pd.Series(best))[["start", "chosen", "low", "high"]].astype(float)
     constants["on_bound"] = (constants["chosen"] <= constants["low"]) | (constants["chosen"] >= constants["high"])
-    gain, error = mean_and_error(before - after, search.weights)
-    return Tuning(tuned, constants, _by_fold(parts, before, after), curves, search.mean(after), gain, error)
+    gain, error = mean_and_error(before - after, trials.weights)
+    return Tuning(rivals[winner], constants, _by_fold(parts, before, after), curves, trials.mean(after), gain, error)
 
 
-class _Search:
-    """L-BFGS-B over the unit cube of the ranges, with each round's fits shared out by fold."""
+class _Trials:
+    """Scores models on the folds, a round at a time, with each round's fits shared out by fold."""
 
-    def __init__(
-        self, model: Model[Any], ranges: dict[str, Range], folds: list[Fold], pool: Executor, progress: Progress | None
-    ) -> None:
-        self.model, self.ranges, self.folds, self.pool, self.progress = model, ranges, folds, pool, progress
+    def __init__(self, folds: list[Fold], pool: Executor, progress: Progress | None, expected: int) -> None:
+        self.folds, self.pool, self.progress, self.expected = folds, pool, progress, expected
         self.weights = np.concatenate([fold.weights for fold in folds])
         self.fits: list[FittedModel | None] = [None] * len(folds)  # the last round's, as warm starts
         self.rounds = 0
 
-    def run(self) -> tuple[dict[str, float], pd.DataFrame]:
-        """Return the best constants, and the curves through them."""
-        start = {name: span.start for name, span in self.ranges.items()}
+    def losses(self, models: list[Model[Any]]) -> Floats:
+        """Return each model's loss in every held-out match."""
+        done = list(self.pool.map(Fold.losses, self.folds, [models] * len(self.folds), self.fits))
+        self.fits = [fit for _, fit in done]
+        self.rounds += 1
+        if self.progress:
+            self.progress(self.rounds, max(self.expected, self.rounds + 3))
+        return np.hstack([losses for losses, _ in done])
+
+    def mean(self, losses: Floats) -> float:
+        return float(np.average(losses, weights=self.weights))
+
+
+@dataclass(frozen=True)
+class _Search:
+    """L-BFGS-B over the unit cube of the ranges."""
+
+    model: Model[Any]
+    ranges: dict[str, Range]
+    trials: _Trials
+
+    def run(self, near: dict[str, float]) -> tuple[dict[str, float], pd.DataFrame]:
+        """Return the best constants, and the curves through them. `near` holds another form's best, to start from."""
+        start = {name: near.get(name, span.start) for name, span in self.ranges.items()}
         best = self._descend(start)
         curves = self._curves(best)
         # Far out on a range the loss is flat and a descent can stall, which the curves then show.
@@ -123,18 +148,6 @@ class _Search:
             best = self._descend(best | {name: value})
             curves = self._curves(best)
         return best, curves
-
-    def losses(self, models: list[Model[Any]]) -> Floats:
-        """Return each model's loss in every held-out match."""
-        done = list(self.pool.map(Fold.losses, self.folds, [models] * len(self.folds), self.fits))
-        self.fits = [fit for _, fit in done]
-        self.rounds += 1
-        if self.progress:
-            self.progress(self.rounds, max(_USUAL_ROUNDS + len(self.ranges), self.rounds + 3))
-        return np.hstack([losses for losses, _ in done])
-
-    def mean(self, losses: Floats) -> float:
-        return float(np.average(losses, weights=self.weights))
 
     def _descend(self, start: dict[str, float]) -> dict[str, float]:
         from scipy.optimize import minimize
@@ -164,8 +177,8 @@ class _Search:
             curves.append(curve.sort_values("value"))
         return pd.concat(curves, ignore_index=True)
 
-    def _means(self, trials: list[dict[str, float]]) -> list[float]:
-        return [self.mean(losses) for losses in self.losses([self.model.changed(trial) for trial in trials])]
+    def _means(self, settings: list[dict[str, float]]) -> list[float]:
+        return list(map(self.trials.mean, self.trials.losses([self.model.changed(values) for values in settings])))
 
     def _values(self, point: Floats) -> dict[str, float]:
         return {name: _from_unit(span, share) for (name, span), share in zip(self.ranges.items(), point, strict=True)}

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from scoreline.data.matches import FIXTURES, Matches, read_matches
+from scoreline.data.matches import FIXTURES, NO_DAY, Matches, read_matches
 from scoreline.data.tables import read_table
 from scoreline.data.teams import Roster
 from scoreline.errors import ScorelineError
@@ -183,7 +183,8 @@ class FittedModel(ABC):
 
     @staticmethod
     def _beside(fixtures: pd.DataFrame, matches: Matches, columns: dict[str, Any]) -> pd.DataFrame:
-        table = matches.to_frame()[["date"] * ("date" in fixtures) + ["home_team", "away_team", "neutral"]]
+        dated = "date" in fixtures or bool((matches.day != NO_DAY).any())
+        table = matches.to_frame()[["date"] * dated + ["home_team", "away_team", "neutral"]]
         return table.assign(**columns).set_axis(fixtures.index)
 
     def _checked_rates(self, home: Integers, away: Integers, neutral: ArrayLike) -> tuple[Floats, Floats]:

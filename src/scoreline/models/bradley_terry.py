@@ -124,8 +124,7 @@ class BradleyTerry(ModelWithPresets[BradleyTerryRatings]):
         if self.dynamic:
             ranges["drift"] = Range(0.02, 2, self.drift or 1)
         ranges["half_life"] = Range(0.2, 100, self.half_life or 4, by_default=bool(self.half_life))
-        kinds = classify(history.matches.labels, self.classes)
-        played = {kinds[label] for label in np.unique(history.matches.label)}
+        played = set(classify(history.labels_played, self.classes))
         # One class is left alone, since a match of weight 1 is what the intervals count as one match.
         weighed = [kind for kind in CLASSES if kind in played and kind != "qualifier"]
         if self.match_class and len(played) > 1:

@@ -1,7 +1,9 @@
 """The four classes of match, by the label of the competition."""
 
+import re
 import warnings
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from scoreline.data.teams import Roster, fold
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
@@ -10,18 +12,26 @@ from scoreline.models.limits import bounded
 CLASSES = ("friendly", "qualifier", "continental", "world_cup")
 
 _CONTINENTAL = (
-    *("UEFA Euro", "Copa América", "African Cup of Nations", "AFC Asian Cup", "Gold Cup"),
+    *("Euro", "Copa América", "African Cup of Nations", "Africa Cup of Nations", "Asian Cup", "Gold Cup"),
     *("CONCACAF Championship", "Oceania Nations Cup", "Confederations Cup"),
 )
-_FINALS = {"FIFA World Cup": "world_cup"} | dict.fromkeys(_CONTINENTAL, "continental")
+_FINALS = {"World Cup": "world_cup"} | dict.fromkeys(_CONTINENTAL, "continental")
 _KNOWN = {fold(label): kind for label, kind in _FINALS.items()}
-_KNOWN |= {fold(f"{label} qualification"): "qualifier" for label in _FINALS}
+_KNOWN |= {
+    fold(label + word): "qualifier" for label in _FINALS for word in ("qualification", "qualifiers", "qualifying")
+}
+_EDITION = re.compile(r"^\d*(fifa|uefa|afc|caf|conmebol|concacaf(?=gold))|womens?|\d{4}")
 
 
 def classify(labels: Iterable[str], own: Mapping[str, str], otherwise: str = "friendly") -> list[str]:
     """Return the class of each label. The user's `own` classes win over the built-in ones."""
-    known = _KNOWN | {fold(label): kind for label, kind in own.items()}
-    return [known.get(key, "qualifier" if "nationsleague" in key else otherwise) for key in map(fold, labels)]
+    given = {fold(label): kind for label, kind in own.items()}
+    return [given.get(key) or _built_in(key) or otherwise for key in map(fold, labels)]
+
+
+@lru_cache(maxsize=4096)
+def _built_in(key: str) -> str | None:
+    return "qualifier" if "nationsleague" in key else _KNOWN.get(_EDITION.sub("", key))
 
 
 def by_class(name: str, values: Mapping[str, float], most: float, kinds: Collection[str] = CLASSES) -> dict[str, float]:

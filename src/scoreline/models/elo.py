@@ -10,7 +10,7 @@ A forecast takes the expectancy with its own `scale` in place of 400, and shares
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -69,7 +69,7 @@ class Elo(Model[EloRatings]):
             matches = matches.select(np.argsort(matches.day, kind="stable"))
         margin = matches.home_goals - matches.away_goals
         outcome, size = np.sign(margin), np.abs(margin)
-        stake = np.array([self.k[kind] for kind in self._kinds(matches)])[matches.label] * matches.weight
+        stake = np.array([self.k[kind] for kind in self._kinds(matches.labels)])[matches.label] * matches.weight
         stake *= np.where(size > 2, (11 + size) / 8, 1 + (size > 1) / 2)
         rating = np.full(len(matches.teams), EloRatings.newcomer)
         advantage = np.where(matches.neutral, 0.0, self.home_advantage)
@@ -95,8 +95,7 @@ class Elo(Model[EloRatings]):
         warn_of_unused(history.matches.labels, self.classes)
 
     def ranges(self, history: History) -> dict[str, Range]:
-        fitted, kinds = self.rate(history), self._kinds(history.matches)
-        played = {kinds[label] for label in np.unique(history.matches.label)}
+        fitted, played = self.rate(history), self._kinds(history.labels_played)
         ranges = {} if history.matches.neutral.all() else {"home_advantage": Range(0, 250, self.home_advantage)}
         ranges |= {f"k.{kind}": Range(2, 150, self.k[kind]) for kind in K if kind in played}
         return ranges | {
@@ -104,10 +103,10 @@ class Elo(Model[EloRatings]):
             "scale": Range(100, 1500, fitted.scale, by_default=self.scale is not None),
         }
 
-    def _kinds(self, matches: Matches) -> list[str]:
+    def _kinds(self, labels: Sequence[str]) -> list[str]:
         """Elo tells friendlies from minor tournaments and leagues, which the other models do not."""
-        friendlies = {label: "friendly" for label in matches.labels if "friendl" in fold(label)}
-        return classify(matches.labels, friendlies | dict(self.classes), otherwise="other")
+        friendlies = {label: "friendly" for label in labels if "friendl" in fold(label)}
+        return classify(labels, friendlies | dict(self.classes), otherwise="other")
 
     def _calibrate(self, lead: Floats, outcome: Floats) -> tuple[float, float]:
         """Return the draw parameter and the scale, fitting those that are not given."""

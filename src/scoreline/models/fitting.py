@@ -63,6 +63,10 @@ class Model(ABC, Generic[Fitted]):
         """Return the model with the constants filled in that it left to the kind of data."""
         return self
 
+    def other_forms(self) -> list[Self]:
+        """Return the settled model in its other forms, which a tuning of all constants tries as well."""
+        return []
+
     def warn(self, history: History) -> None:
         """Say what a user should know about fitting this history."""
         return

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoreline.data.matches import Matches, from_day
-from scoreline.data.teams import Roster, is_national_team
+from scoreline.data.teams import Roster, country_of
 from scoreline.errors import ScorelineError
 from scoreline.models.scores import Floats, Integers
 
@@ -60,10 +60,14 @@ class History:
         """Each match's age in years."""
         return (self.day - self.matches.day) / YEAR
 
+    @property
+    def labels_played(self) -> list[str]:
+        return [self.matches.labels[label] for label in np.unique(self.matches.label)]
+
     @cached_property
     def is_international(self) -> bool:
         """Whether most matches are between national teams."""
-        national = np.array([is_national_team(name) for name in self.matches.teams.names])
+        national = np.array([country_of(name) is not None for name in self.matches.teams.names])
         return bool(np.mean(national[self.matches.home] & national[self.matches.away]) > 0.5)
 
     @cached_property

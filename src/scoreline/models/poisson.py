@@ -27,6 +27,7 @@ from scoreline.models.likelihood import Likelihood
 from scoreline.models.limits import keep_within
 from scoreline.models.poisson_ratings import LIMITS, PoissonRatings
 from scoreline.models.scores import Floats
+from scoreline.wording import counted
 
 PRESETS: dict[str, dict[str, Any]] = {
     "international": {
@@ -89,6 +90,13 @@ class Poisson(ModelWithPresets[PoissonRatings]):
         """Return the model with other constants. One form of decay replaces the other."""
         return super().changed(dict.fromkeys(_DECAYS) | dict(values) if values.keys() & _DECAYS else values)
 
+    def other_forms(self) -> list[Self]:
+        """Return the model with the other form of decay, in which a match counts a quarter at the same age."""
+        name, years = (
+            ("time_scale", 2 * self.half_life) if self.half_life else ("half_life", (self.time_scale or 1) / 2)
+        )
+        return [self.changed({name: float(np.clip(years, *LIMITS[name]))})]
+
     def rate(self, history: History, start: PoissonRatings | None = None) -> PoissonRatings:
         assert self.strength_ridge and self.style_ridge and self.shared is not None, "the model is not settled"  # noqa: PT018
         matches, pairings, weight = history.matches, history.pairings, self._weights(history)
@@ -96,7 +104,9 @@ class Poisson(ModelWithPresets[PoissonRatings]):
             [pairings.total(weight * side) for side in (pairings.first_goals, pairings.second_goals)]
         )
         if not goals.any():
-            raise ScorelineError(f"no goal that carries weight was scored in the {len(matches):,} matches to fit")
+            raise ScorelineError(
+                f"no goal that carries weight was scored in the {counted(len(matches), 'match')} to fit"
+            )
         likelihood = Likelihood(
             teams=len(matches.teams),
             first=pairings.first,
@@ -136,8 +146,7 @@ class Poisson(ModelWithPresets[PoissonRatings]):
         }
         if not history.matches.neutral.all():
             ranges = {"home_advantage": Range(-0.2, 0.8, self.rate(history).home_advantage)} | ranges
-        kinds = classify(history.matches.labels, self.classes)
-        played = {kinds[label] for label in np.unique(history.matches.label)}
+        played = classify(history.labels_played, self.classes)
         return ranges | {
             f"importance.{kind}": Range(0.2, 10, self.importance[kind]) for kind in CLASSES[1:] if kind in played
         }
