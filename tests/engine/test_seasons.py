@@ -9,6 +9,7 @@ import pytest
 from engine.cups import results, scoring
 
 import scoreline as sl
+from scoreline.tournament.league import League, find_season
 from scoreline.tournament.stages import round_robin
 
 pytestmark = pytest.mark.filterwarnings("ignore::scoreline.ScorelineWarning")
@@ -76,6 +77,22 @@ def test_tie_breaks_and_deductions():
     assert table["points"].to_dict() == table["expected_points"].to_dict() == {"A": 7, "C": 3, "B": 2}
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_a_new_season_of_the_same_teams_is_not_joined_to_the_last_ones_second_half(seed):
+    earlier = season_of("ABCD", "2029-08-01", winter_break=60)
+    now = season_of(np.random.default_rng(seed).permutation(list("ABCD")), "2030-08-01", rounds=1)
+    assert find_season(pd.concat([earlier, now]), League()).inferred == 10
+
+
+@pytest.mark.parametrize("start", [None, "2029-08-01"])
+def test_play_offs_and_seasons_still_to_come_do_not_disturb_a_forecast(start):
+    rows = season_of(LAST, "2029-08-01")
+    later = [results("A 1-0 B; B 0-0 A; C 2-0 A", "2029-12-05"), season_of(THIS, "2030-08-01")]
+    tables = [forecast(pd.concat([rows, *more]), as_of="2029-10-01", start=start).table for more in ([], later)]
+    pd.testing.assert_frame_equal(*tables)
+
+
+FULL = season_of(THIS, "2030-08-01")
 TWO_LEAGUES = pd.concat([season_of("ABCD", "2030-08-01"), season_of("EFGH", "2030-08-01")])
 
 
@@ -86,6 +103,10 @@ TWO_LEAGUES = pd.concat([season_of("ABCD", "2030-08-01"), season_of("EFGH", "203
         (TWO_LEAGUES.assign(tournament=["One"] * 12 + ["Two"] * 12), {}, r"several competitions \(One, Two\)"),
         (results("A 1-0 B; B 1-0 C; A 2-0 B"), {}, "A v B is played 2 times"),
         (pd.concat([season_of(LAST, "2029-08-01"), results("A 1-0 B; C 1-0 D", "2030-08-01")]), {}, "only 4 teams"),
+        (pd.concat([season_of(LAST, "2029-08-01"), FULL[:7].query("away_team != 'L' != home_team")]), {}, "only 9"),
+        (pd.concat([FULL, results("A 1-0 Z; Z 0-0 A", "2030-12-05")]), {}, "Z is in 2 of the season's matches"),
+        (pd.concat([FULL[:45], FULL[45:].replace("A", "Z")]), {}, "matches of A end before those of Z begin"),
+        (pd.concat([FULL, season_of(THIS, "2030-12-05")]), {"as_of": "2030-09-01"}, "--legs"),
         (season_of("ABCD", "2030-08-01"), {"deductions": {"Z": 3}}, "unknown team 'Z'"),
         (season_of("ABCD", "2030-08-01"), {"relegated": 4}, "cannot have 4 places"),
         (season_of("ABCD", "2030-08-01"), {"tie_break": "goals"}, "unknown tie-break"),

@@ -100,6 +100,19 @@ def test_byes():
     assert stages["first"].sum() == 2
 
 
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ({"3": "W1 v E"}, "tie 2 leads to no outcome: name its winner, W2,"),
+        ({"3": "Winner 1 v Winner 2"}, "tie 1 leads to no outcome"),
+        ({"3": "L1 v L2", "4": "W1 v W2"}, "tie 3 is between losers .* a stage of its own"),
+    ],
+)
+def test_a_dead_end_is_named(last, message):
+    with pytest.raises(sl.ScorelineError, match=message):
+        cup({"name": "semi_final", "ties": {"1": "A v B", "2": "C v D"}}, {"name": "final", "ties": last})
+
+
 def test_the_largest_cup():
     slots, stages, numbers = [f"Club {k}" for k in range(255)], [], itertools.count()
     while len(slots) > 1:

@@ -50,6 +50,7 @@ def build(file: TournamentFile) -> Tournament:
     if len(tournament.teams) > MOST_TEAMS:
         raise ScorelineError(f"it has {len(tournament.teams)} teams, and the limit is {MOST_TEAMS}")
     outcomes = outcomes or _champion(tournament)
+    _check_dead_ends(tournament, [slot for slots in outcomes.values() for slot in slots])
     return dataclasses.replace(tournament, outcomes=outcomes, home_shares=home_shares(tournament, file.home_advantage))
 
 
@@ -146,6 +147,22 @@ def _check_order(tournament: Tournament) -> None:
         for source in sources:
             if stages.index(source.stage) >= stages.index(contest.stage) and not isinstance(contest, Best):
                 raise ScorelineError(f"{contest} takes a place from {source}, which must be in an earlier stage")
+
+
+def _check_dead_ends(tournament: Tournament, played_for: list[str]) -> None:
+    """A forgotten place would give its teams no chance, and a third-place match would count as the final."""
+    consolation_stages = {tie.stage: tie for tie in tournament.ties if tie in tournament.consolations}
+    leading_on = tournament.feeders(*played_for)
+    for contest in tournament.contests:
+        if contest.stage in consolation_stages and contest not in tournament.consolations:
+            raise ScorelineError(
+                f"{consolation_stages[contest.stage]} is between losers and leads nowhere, unlike {contest}: "
+                "give it a stage of its own"
+            )
+        if played_for and contest not in leading_on and set(contest.members) - tournament.sources.keys():
+            raise ScorelineError(
+                f"{contest} leads to no outcome: name its winner, {contest.places[0]}, in a later stage or `outcomes`"
+            )
 
 
 def _champion(tournament: Tournament) -> dict[str, tuple[str, ...]]:

@@ -57,7 +57,9 @@ def _read(path: Path) -> Tournament:
             raise ScorelineError(f"a tournament file may have up to {LARGEST_FILE:,} characters")
         return build(parse(text))
     except ScorelineError as error:
-        raise ScorelineError(f"{path}: {error}") from None
+        is_table = path.suffix.lower() in (".csv", ".json")
+        hint = "; a tournament is a TOML file, and a league's results are for `season`" if is_table else ""
+        raise ScorelineError(f"{path}: {error}{hint}") from None
 
 
 _read_built_in = functools.cache(_read)

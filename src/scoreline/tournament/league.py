@@ -18,6 +18,7 @@ from scoreline.tournament.rules import HEAD_TO_HEAD, HOME, Fixture, Group, Tourn
 from scoreline.wording import listing
 
 SHORTEST_BREAK = 21  # days between two seasons
+FEWEST_ROUNDS = 4  # that tell a stray team from one whose matches were postponed
 
 # The Premier League's steps, and La Liga's. La Liga starts again whenever a step splits some teams off.
 TIE_BREAKS = {
@@ -57,11 +58,14 @@ def find_season(results: pd.DataFrame, league: League, as_of: datetime.date | st
         matches = matches.select(matches.day >= to_day(league.start))
     if not len(matches):
         raise ScorelineError(f"the results have no match{f' from {league.start} on' if league.start else ''}")
-    seasons = [matches] if league.start is not None else _split_seasons(matches, league.legs // 2)
     day = np.inf if as_of is None else to_day(as_of)
-    number = next((k for k, season in enumerate(seasons) if season.day[-1] >= day), len(seasons) - 1)
-    season = seasons[number]
-    _check(season, seasons[number - 1] if number else None, league.legs // 2)
+    firsts = _first_rows(matches, league.legs // 2)
+    ends = [*firsts[1:], len(matches)]
+    number = next((k for k, end in enumerate(ends) if matches.day[end - 1] >= day), len(ends) - 1)
+    first = firsts[number] if league.start is None else 0
+    season = _as_fixtures(matches.select(slice(first, ends[number])), day)
+    _check_meetings(season, league.legs // 2)
+    _check_teams(season, matches.select(slice(firsts[number - 1], first)) if first else None)
 
     names = season.teams.names
     teams = tuple(names[code] for code in sorted(_teams(season)))
@@ -94,39 +98,70 @@ def _pairs(matches: Matches) -> Counter[tuple[int, int]]:
     return Counter(zip(matches.home.tolist(), matches.away.tolist(), strict=True))
 
 
-def _split_seasons(matches: Matches, times: int) -> list[Matches]:
-    """Cut at the long breaks. One is a winter break if no fixture comes round again and no team is swapped."""
-    cuts = [0, *(np.flatnonzero(np.diff(matches.day) >= SHORTEST_BREAK) + 1)]
-    seasons, end = [], len(matches)
-    for earlier, cut in reversed(list(pairwise(cuts))):
-        before, after = matches.select(slice(earlier, cut)), matches.select(slice(cut, end))
+def _as_fixtures(matches: Matches, day: float) -> Matches:
+    """Forget the scores from a day on."""
+    later = np.where(matches.day >= day, np.nan, 0)
+    return replace(matches, home_goals=matches.home_goals + later, away_goals=matches.away_goals + later)
+
+
+def _first_rows(matches: Matches, times: int) -> list[int]:
+    """Find where seasons begin: after a long break, if a fixture then comes round again or teams are swapped."""
+    cuts = (np.flatnonzero(np.diff(matches.day) >= SHORTEST_BREAK) + 1).tolist()
+    firsts = [0]
+    for cut, end in pairwise([*cuts, len(matches)]):
+        before, after = matches.select(slice(firsts[-1], cut)), matches.select(slice(cut, end))
         played = _pairs(before.select(before.played))
         repeated = any(played[pair] + min(count, times) > times for pair, count in _pairs(after).items())
         gone, new = _teams(before) - _teams(after), _teams(after) - _teams(before)
         if repeated or (gone and new and len(before) > len(_teams(before))):
-            seasons.append(after)
-            end = cut
-    return [matches.select(slice(0, end)), *reversed(seasons)]
+            firsts.append(cut)
+    return firsts
 
 
-def _check(season: Matches, previous: Matches | None, times: int) -> None:
+def _check_meetings(season: Matches, times: int) -> None:
+    """Refuse matches that are not those of one round robin."""
     names, teams = season.teams.names, _teams(season)
     if len(labels := [season.labels[code] for code in np.unique(season.label) if season.labels[code]]) > 1:
         raise ScorelineError(f"the season has several competitions ({listing(labels, 5)}): name one with --competition")
-    for (home, away), count in _pairs(season.select(season.played)).items():
+    # A postponed match may be listed twice, and so may the play-offs; a whole further leg may not.
+    surplus = sum(max(count - times, 0) for count in _pairs(season).values())
+    is_longer = surplus >= max(len(teams) * (len(teams) - 1) / 2, 2)
+    for (home, away), count in _pairs(season if is_longer else season.select(season.played)).items():
         if count > times:
             raise ScorelineError(
                 f"{names[home]} v {names[away]} is played {count} times since {from_day(int(season.day[0]))}: give the "
                 "season's first day with --start, or how often teams meet with --legs, or leave out the play-offs"
             )
-    if previous and len(teams) < len(_teams(previous)) and len(season) <= len(teams) / 2:
-        raise ScorelineError(
-            f"only {len(teams)} teams have a match in the season that began on {from_day(int(season.day[0]))}, "
-            f"against {len(_teams(previous))} before: list the rest of the first round as fixtures"
-        )
     if len(season) >= 2 * len(teams) and len(apart := islands(season)) > 1:
         one, other = apart[0][0], apart[1][0]
         raise ScorelineError(f"no chain of matches links {one} to {other}: the results hold more than one league")
+
+
+def _check_teams(season: Matches, previous: Matches | None) -> None:
+    """Refuse a team too few or too many, since the fixtures are inferred from the teams."""
+    names, teams = season.teams.names, _teams(season)
+    if previous and len(teams) < len(_teams(previous)) and len(season) < len(teams):
+        raise ScorelineError(
+            f"only {len(teams)} teams have a match in the season that began on {from_day(int(season.day[0]))}, "
+            f"against {len(_teams(previous))} before: list the rest of the first round as fixtures, or, if the league "
+            "has shrunk, give that day with --start"
+        )
+    days = {team: season.day[(season.home == team) | (season.away == team)] for team in sorted(teams)}
+    usual = np.median([len(own) for own in days.values()])
+    if usual < FEWEST_ROUNDS:
+        return
+    fewest = min(days, key=lambda team: len(days[team]))
+    if len(days[fewest]) < usual / 3:
+        raise ScorelineError(
+            f"{names[fewest]} is in {len(days[fewest])} of the season's matches, and most teams are in {usual:.0f}: "
+            "correct the name, leave out matches of cups and play-offs, or list its postponed fixtures"
+        )
+    gone, new = min(days, key=lambda team: days[team][-1]), max(days, key=lambda team: days[team][0])
+    if days[gone][-1] < days[new][0]:
+        raise ScorelineError(
+            f"the matches of {names[gone]} end before those of {names[new]} begin: if a team has two names, join them "
+            "with --aliases; if these are two seasons, give the later one's first day with --start"
+        )
 
 
 def _name(season: Matches) -> str:

@@ -31,6 +31,10 @@ TIE_BREAKS = (
 )
 
 
+def is_relegation(outcome: str) -> bool:
+    return outcome.lower().startswith("relega")
+
+
 @dataclass(frozen=True, eq=False)
 class Fixture:
     home: str
@@ -145,9 +149,7 @@ class Tournament:
         """The ties between losers that lead nowhere: the third-place match."""
         losers = {tie.places[1] for tie in self.ties}
         wanted = {*self.next_contests, *(slot for slots in self.outcomes.values() for slot in slots)}
-        idle = [tie for tie in self.ties if losers.issuperset(tie.members) and wanted.isdisjoint(tie.places)]
-        busy_stages = {contest.stage for contest in self.contests if contest not in idle}
-        return frozenset(tie for tie in idle if tie.stage not in busy_stages)
+        return frozenset(tie for tie in self.ties if losers.issuperset(tie.members) and wanted.isdisjoint(tie.places))
 
     @cached_property
     def rounds(self) -> tuple[str, ...]:
@@ -163,6 +165,11 @@ class Tournament:
                 stages[contest.stage] = stages.get(contest.stage, ()) + contest.members
         opening = {group.stage for group in self.groups if self.sources.keys().isdisjoint(stages[group.stage])}
         return {stage: slots for stage, slots in stages.items() if stage not in opening} | dict(self.outcomes)
+
+    @cached_property
+    def prize(self) -> str | None:
+        """The first outcome that a team would want."""
+        return next((name for name in self.outcomes if not is_relegation(name)), None)
 
     def feeders(self, *slots: str) -> set[Contest]:
         """Return every contest on which these slots depend."""
