@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -47,6 +48,22 @@ def test_played_results_need_only_dates_teams_and_scores(command, tmp_path):
     before = command("simulate", FINALS, *QUICK, "--played", file, "--as-of", "2024-03-21", "--format", "csv")
     assert table(before).loc["Jamaica", "final"] > 0
     assert "no row of" in command("simulate", "euro-2024", "--played", file).err
+
+
+@pytest.mark.parametrize(("options", "title"), [(["--model", "elo"], "Elo"), (["--half-life", 1], "Poisson")])
+def test_a_league_is_fitted_with_the_model_and_constants_given(command, tmp_path, options, title):
+    league = (Path(__file__).parents[1] / "data" / "samples" / "premier-league.csv", "--as-of", "2017-02-01", *QUICK)
+    changed, plain = (table(command("season", *league, "--format", "csv", *more)) for more in (options, []))
+    assert changed.loc["Chelsea", "champion"] != plain.loc["Chelsea", "champion"]
+    assert title in command("report", *league, *options, "-o", tmp_path / "page.html").err
+    assert "can only change a fit" in command("report", FINALS, *options, "-o", tmp_path / "page.html").err
+    assert "for `season`" in command("simulate", *league).err
+
+
+def test_played_results_of_another_league_are_refused(command, tmp_path):
+    (league := tmp_path / "league.csv").write_text("date,home,away,score\n2030-08-21,A,B,1-0\n2030-08-28,C,A,2-2\n")
+    (other := tmp_path / "other.csv").write_text("date,home,away,score\n2030-08-29,X,Y,3-1\n")
+    assert "no row of" in command("season", league, "--played", other).err
 
 
 def test_results_of_a_finished_tournament_give_the_forecast_of_its_eve(command, real_data):
@@ -115,7 +132,7 @@ def test_a_printed_tournament_plays_like_the_built_in_one(command, tmp_path):
     [
         (["wc-2026"], "world-cup-2026"),
         (["euro-2024", "-n", "0"], "n must be"),
-        (["euro-2024", "-n", "many"], "many"),
+        (["euro-2024", "-n", "many"], "'many' is not a whole number"),
         (["euro-2024", "--seed", "-1"], "seed must be"),
         ([FINALS, "--table", "positions"], "has no groups"),
     ],

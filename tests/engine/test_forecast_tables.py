@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from engine.cups import HEAD_TO_HEAD_FIRST, cup, final, league, results, scoring
+from engine.cups import HEAD_TO_HEAD_FIRST, assert_near, cup, final, league, results, scoring
 from scipy import stats
 
 import scoreline as sl
@@ -126,7 +126,8 @@ def test_needs_averages_back_to_the_plain_forecast():
 def test_needs_in_a_second_leg():
     table = sl.needs("A", final(legs=2), scoring(A=1, B=2), n=20_000, seed=1, played=results("A 2-0 B"))
     assert table["advance"].tolist() == pytest.approx([1, 1, 1, 1, 1, 1, 0.5, 0, 0], abs=0.02)
-    assert table.set_index("margin")["chance"][-1] == pytest.approx(stats.skellam.pmf(-1, 1, 2))
+    one_back_in_extra_time = stats.skellam.pmf(-2, 1, 2) * stats.skellam.pmf(1, 1 / 3, 2 / 3)
+    assert_near(table.set_index("margin")["chance"][-1], stats.skellam.pmf(-1, 1, 2) + one_back_in_extra_time, 100_000)
 
 
 def test_needs_says_when_there_is_no_next_match():

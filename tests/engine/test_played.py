@@ -1,5 +1,6 @@
 """Resuming from results, and what-ifs."""
 
+import itertools
 import warnings
 
 import numpy as np
@@ -56,6 +57,7 @@ def test_real_pairings_settle_only_the_lots_that_they_reveal():
     assert stages(f"{level}; D 1-0 B; C 1-0 E").loc["A", "semi_final"] == 0
 
 
+@pytest.mark.filterwarnings("ignore:these results are passed over")
 def test_rows_that_do_not_belong_are_passed_over():
     played = results("A 9-0 B; A 9-0 C; D 9-0 E; D 9-0 Z; C 5-0 B").assign(
         date=["2029-12-31", "2030-02-01", "2030-01-05", "2030-01-05", "2030-01-09"],
@@ -63,6 +65,42 @@ def test_rows_that_do_not_belong_are_passed_over():
     )
     pd.testing.assert_frame_equal(stages(played), stages("B 0-5 C"))
     pd.testing.assert_frame_equal(stages(played, as_of="2030-01-09"), stages())
+
+
+@pytest.mark.parametrize("label", ["World Cup", "FIFA World Cup 2026", "2026 FIFA World Cup", "world cup 2026"])
+def test_a_label_may_have_a_year_or_not(label):
+    played = results("Haiti 1-0 Brazil", "2026-06-19").assign(tournament=label)
+    assert len(sl.simulate("world-cup-2026", n=10, seed=1, played=played).known.played) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"tournament": "Group C"}, "labelled 'Group C' and not 'FIFA World Cup'"),
+        ({"away_team": "Brazl"}, "unknown team 'Brazl'; closest: Brazil"),
+        ({"date": "2026-07-20"}, "Haiti v Brazil, dated after its end on 2026-07-19"),
+    ],
+)
+def test_a_row_that_nearly_belongs_is_named(change, message):
+    played = results("Haiti 1-0 Brazil", "2026-06-19").assign(**change)
+    with pytest.warns(sl.ScorelineWarning, match=message):
+        assert not sl.simulate("world-cup-2026", n=10, seed=1, played=played).known.played
+
+
+def test_ratings_may_not_know_more_than_the_forecast():
+    played = results("Haiti 1-0 Brazil", "2026-06-19")
+    with pytest.raises(sl.ScorelineError, match="up to 2026-07-19, which as_of 2026-06-20 rules out"):
+        sl.simulate("world-cup-2026", sl.shipped_ratings(), n=10, played=played, as_of="2026-06-20")
+    with pytest.warns(sl.ScorelineWarning, match="has hindsight"):
+        sl.simulate("world-cup-2026", sl.shipped_ratings(), n=10, played=played)
+    with pytest.raises(sl.ScorelineError, match="is over on 2026-01-01: give its results"):
+        sl.simulate("world-cup-2018", n=10, as_of="2026-01-01")
+
+
+def test_a_date_does_not_bring_another_tournaments_shipped_ratings():
+    played = results("Germany 5-1 Scotland", "2024-06-14")
+    dated, plain = (sl.simulate("euro-2024", n=500, seed=1, played=played, as_of=day) for day in ("2024-06-25", None))
+    pd.testing.assert_frame_equal(dated.stages, plain.stages)
 
 
 def test_one_match_from_two_files_counts_once():
@@ -75,7 +113,8 @@ def test_one_match_from_two_files_counts_once():
         (f"{GROUPS}; A 1-0 D", "A 1-0 D on 2030-01-07 does not fit Test Cup"),
         (f"{GROUPS}; A 1-0 E; B 1-0 D; A 1-0 D", "A 1-0 D on 2030-01-09 does not fit"),
         ("A 1-0 B; A 1-0 E", "A 1-0 E .* missing, such as"),
-        ("A 1-0 B; A 2-0 B", "A 2-0 B on 2030-01-02"),
+        ("A 1-0 B; A 2-0 B", "A 2-0 B on 2030-01-02 .* already have (A 1-0 B|B 0-1 A)"),
+        (f"{GROUPS}; A 1-0 E; A 1-0 D", "missing, such as D v B"),
         ("A 200-0 B", "whole numbers up to 127|200"),
     ],
 )
@@ -129,6 +168,26 @@ def test_any_tournament_can_be_resumed_at_any_point(tournament, seed, share):
             assert line[name] == 1 or not forecast.prospects.must_reach(team, slots)
 
 
+@settings(max_examples=25)
+@given(formats(), st.integers(0, 99), st.floats(0, 1))
+def test_what_ifs_settle_only_what_every_run_agrees_on(tournament, seed, share):
+    model = ratings_for(tournament, level=-0.7)
+    matches = sl.play(tournament, model, seed).matches
+    matches = matches.assign(date=pd.date_range("2030-01-01", periods=len(matches)))
+    cut = min(round(share * len(matches)), len(matches) - 1)
+    texts = {
+        frozenset((m.home_team, m.away_team)): f"{m.home_team} {m.home_score}-{m.away_score} {m.away_team}"
+        for m in matches[cut : cut + 6][::-1].itertuples()
+    }
+    with warnings.catch_warnings(action="ignore"):
+        played = matches[:cut].drop(columns=["extra_time", "penalties", "stage", "group", "tie", "played"])
+        forecast = sl.simulate(tournament, model, n=2000, seed=1, played=played, assume=texts.values())
+    for team, line in forecast.stages.iterrows():
+        for name, slots in tournament.milestones.items():
+            assert line[name] == 0 or forecast.prospects.may_reach(team, slots)
+            assert line[name] == 1 or not forecast.prospects.must_reach(team, slots)
+
+
 def test_an_assumed_score_is_like_a_played_one():
     for text in ("A 0-1 B", "b 1:0 a", " B  1 - 0  A "):
         pd.testing.assert_frame_equal(stages(assume=text), stages("A 0-1 B"))
@@ -158,6 +217,32 @@ def test_a_what_if_in_the_knockout_rounds():
     meetings = matches[matches["home_team"].isin(["A", "D"]) & matches["away_team"].isin(["A", "D"])]
     assert set(meetings["winner"]) == {"A"}
     assert {"semi_final", "final"} < set(meetings["stage"])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("assume", list(itertools.permutations(["B beats A", "A 1-0 E", "B beats D"])))
+def test_what_ifs_build_on_each_other_in_any_order(assume):
+    forecast = sl.simulate(CUP, EVEN, n=500, seed=1, played=results(GROUPS), assume=assume)
+    assert forecast.overview["champion"].to_dict() == dict.fromkeys("ACDEF", 0) | {"B": 1}
+
+
+def test_a_what_if_that_another_rules_out_is_refused():
+    with pytest.raises(sl.ScorelineError, match="cannot assume 'A beats B': A and B have no match left"):
+        stages(GROUPS, assume=["A beats B", "E beats A", "B beats D"])
+
+
+def test_the_results_that_a_team_needs_add_up_to_its_chance():
+    model = scoring(A=0.7, B=3)
+    for team in "AB":
+        table = sl.needs(team, final(), model, n=N, seed=1)
+        assert table["chance"].sum() == pytest.approx(1)
+        assert_near(table["chance"] @ table["advance"], stages(None, final(), model).loc[team, "champion"], N)
+
+
+def test_to_advance_is_not_to_be_relegated():
+    rules = cup({"name": "league", "groups": {"X": list("ABC")}}, outcomes={"relegation": ["3X"], "title": ["1X"]})
+    table = sl.needs("A", rules, EVEN, n=500, seed=1)
+    assert table["advance"].tolist() == table["title"].tolist()
 
 
 def test_changes_are_against_the_plain_forecast():

@@ -40,7 +40,7 @@ def test_net_odds_read_as_decimal_show_in_the_summary():
         ([None, None, 4.5, 9, 17], "Other quotes 3 of 5 teams, too few"),
         ([2100, 2000, 1900, 1800, 1700], "Other cannot have a plausible overround"),
         ([1.1, 1.2, 1.3, 1.4, 1.5], "Other cannot have a plausible overround"),
-        ([2.2, 3.5, 4.5, 9, 1], "Other '1.0' of E pays nothing"),
+        ([2.2, 3.5, 4.5, 9, 1], "Other '1(.0)?' of E pays nothing"),
     ],
 )
 def test_a_bad_column_is_named(column, message):

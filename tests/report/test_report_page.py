@@ -128,6 +128,7 @@ def test_a_league_moves_against_ratings_from_its_eve(report, league_file):
     assert page.count('class="result"') == 228
 
 
+@pytest.mark.filterwarnings("ignore:.* has hindsight")
 def test_ratings_that_know_the_results_are_no_eve(tmp_path):
     played = pd.DataFrame({"date": ["2024-03-21"], "home_team": "Panama", "away_team": "Mexico", "neutral": True})
     forecast = sl.simulate(FINALS, sl.shipped_ratings(), n=2000, played=played.assign(home_score=0, away_score=3))

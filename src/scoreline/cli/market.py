@@ -38,14 +38,17 @@ class Market:
         self, ratings: Ratings, eve: date | None, tournament: "Tournament", conditions: "Conditions"
     ) -> tuple[FittedModel, str]:
         """Return what `Ratings.load` does, matched to any odds on the tournament as it stands."""
+        from scoreline.engine.scenario import eve_of
+
+        day = (ratings.day or eve) if ratings.results else eve_of(tournament, ratings.day)
         if not self.odds:
-            return ratings.load(eve)
+            return ratings.load_as_of(day)
         from scoreline.market.blend import blend
         from scoreline.market.consensus import consensus
 
         source = source_names([self.odds])
         if self.market_weight is not None:
-            model, about = ratings.load(eve)
+            model, about = ratings.load_as_of(day)
             weight, style = self.market_weight, self.odds_format
             model = blend(self.odds, tournament, model, market_weight=weight, odds_format=style, **conditions)
             return model, f"{model.summary}\n{about},\nblended with {source} at weight {weight:g}"

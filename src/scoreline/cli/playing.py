@@ -1,5 +1,6 @@
 """The options of every command that plays a tournament."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ from scoreline.cli.market import Market
 from scoreline.cli.ratings import Ratings
 from scoreline.cli.workers import Workers
 from scoreline.data.matches import from_day, validate
-from scoreline.engine.played import results_of
+from scoreline.engine.rows import Rows
 from scoreline.engine.scenario import Conditions
 from scoreline.errors import ScorelineError
 from scoreline.models.base import FittedModel
@@ -29,10 +30,10 @@ def _option(*names: str, **details: Any) -> Any:
 
 def _count(text: str) -> int:
     """Read 1000000, 1,000,000, 1_000_000 or 1e6."""
-    number = float(str(text).replace(",", ""))
-    if not number.is_integer():
-        raise ValueError
-    return int(number)
+    with suppress(ValueError):
+        if (number := float(str(text).replace(",", ""))).is_integer():
+            return int(number)
+    raise typer.BadParameter(f"{text!r} is not a whole number")
 
 
 @dataclass(frozen=True)
@@ -64,23 +65,24 @@ class Playing:
     def set_up(self, tournament: Tournament) -> tuple[FittedModel, Conditions, str]:
         """Return the ratings, the keywords for the API, and a line about both."""
         results = self.ratings.read()
-        eve = tournament.start if results is None or _is_finished(tournament, results) else None
-        conditions = self.conditions()
-        if (played := conditions["played"]) is not None and not results_of(tournament, played):
-            labelled = f" and labelled {tournament.label!r} or not at all" if tournament.label else ""
-            dated = f", dated from {tournament.start} to {tournament.end or 'its end'}" if tournament.start else ""
-            wanted = f"a played match between teams of {tournament.name}{dated}{labelled}"
-            raise ScorelineError(f"no row of {', '.join(self.played or [])} is {wanted}")
+        eve = tournament.start if results is not None and _is_finished(tournament, results) else None
+        conditions = self.conditions(tournament)
         if results is not None and tournament.start and (self.ratings.day or not eve):
             conditions["played"] = pd.concat([results, conditions["played"]])
         model, about = self.market.load(self.ratings, eve, tournament, conditions)
         return model, conditions, about
 
-    def conditions(self) -> Conditions:
+    def conditions(self, tournament: Tournament) -> Conditions:
         """Return the options as keywords of the API."""
+        played = self.ratings.reading.results(self.played) if self.played else None
+        if played is not None and not Rows(tournament, played).results():
+            labelled = f" and labelled {tournament.label!r} or not at all" if tournament.label else ""
+            dated = f", dated from {tournament.start} to {tournament.end or 'its end'}" if tournament.start else ""
+            wanted = f"a played match between teams of {tournament.name}{dated}{labelled}"
+            raise ScorelineError(f"no row of {', '.join(self.played or [])} is {wanted}")
         return {
             "fixed_ratings": self.fixed_ratings,
-            "played": self.ratings.reading.results(self.played) if self.played else None,
+            "played": played,
             "as_of": self.ratings.day,
             "assume": self.assume or [],
             "hosts": self.host,
@@ -104,4 +106,4 @@ def _is_finished(tournament: Tournament, results: pd.DataFrame) -> bool:
     last = from_day(int(matches.day[matches.played].max(initial=0)))
     if tournament.end and last > tournament.end:
         return True
-    return len(results_of(tournament, results)) >= len(tournament.fixtures)
+    return len(Rows(tournament, results).results()) >= len(tournament.fixtures)

@@ -3,16 +3,16 @@
 import dataclasses
 from typing import Annotated, Any
 
-import pandas as pd
 import typer
 
 from scoreline.cli.output import Output
 from scoreline.cli.playing import Playing, Repeats, Table
 from scoreline.cli.plot import Kind, Plot
-from scoreline.cli.ratings import assignments
+from scoreline.cli.ratings import Ratings, assignments
 from scoreline.cli.simulate import PlotName, draw
 from scoreline.cli.workers import Work
 from scoreline.engine import season as engine
+from scoreline.engine.run import Runs
 from scoreline.errors import ScorelineError
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
 from scoreline.tournament.league import League, find_season
@@ -41,11 +41,29 @@ class Rules:
             raise ScorelineError(f"--deduct takes whole points, not {', '.join(deductions.values())}") from None
 
 
+class _RatingsOfLeague(Ratings):
+    def __post_init__(self) -> None:
+        """Whether there is a fit for the constants to change is not known until `with_results`."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class PlayingLeague(Playing):
+    ratings: _RatingsOfLeague
+
+    def with_results(self, files: list[str]) -> Playing:
+        """Fit the ratings to the league's own results, unless the options name others."""
+        options = {part.name: getattr(self.ratings, part.name) for part in dataclasses.fields(Ratings)}
+        if not self.ratings.results and not self.ratings.ratings:
+            options["results"] = files
+        playing: Playing = self
+        return dataclasses.replace(playing, ratings=Ratings(**options))
+
+
 def season(
     files: Annotated[list[str], typer.Argument(metavar="RESULTS...", help="The league's results so far.")],
     rules: Rules,
     repeats: Repeats,
-    playing: Playing,
+    playing: PlayingLeague,
     output: Output,
     plot: Plot,
     table: Table = TableName.stages,
@@ -57,17 +75,10 @@ def season(
     """
     plot.check(plot_kind)
     with repeats.at_work("Playing") as work:
-        forecast, about = forecast_season(files, rules, repeats, with_results(files, playing), work)
+        forecast, about = forecast_season(files, rules, repeats, playing.with_results(files), work)
         data = forecast_table(forecast, table)
         draw(forecast, plot, plot_kind or PlotName.positions)
     output.page(data, lambda: [forecast_text(forecast, table, data)], about=about)
-
-
-def with_results(files: list[str], playing: Playing) -> Playing:
-    """Fit the ratings to the league's own results, unless the options name others."""
-    if playing.ratings.results or playing.ratings.ratings:
-        return playing
-    return dataclasses.replace(playing, ratings=dataclasses.replace(playing.ratings, results=files))
 
 
 def forecast_season(
@@ -76,16 +87,11 @@ def forecast_season(
     """Return the forecast that the options ask for, and its heading."""
     ratings = playing.ratings
     results = ratings.read() if ratings.results == files else ratings.reading.results(files)
-    if playing.market.odds:
-        assert results is not None
-        found = find_season(results, League(**rules.keywords()), ratings.day)
-        conditions = playing.conditions()
-        conditions["played"] = pd.concat([found.results, conditions["played"]])
-        model, about = playing.market.load(ratings, None, found.tournament, conditions)
-    else:
-        model, about = ratings.load()
-    options = {**playing.conditions(), **rules.keywords(), **work}
-    forecast = engine.season(results, model, repeats.n, playing.seed, **options)  # type: ignore[arg-type]
+    assert results is not None
+    found = find_season(results, League(**rules.keywords()), ratings.day)
+    conditions = engine.with_played(found, playing.conditions(found.tournament))
+    model, about = playing.market.load(ratings, None, found.tournament, conditions)
+    forecast = engine.play_season(found, model, Runs.of(repeats.n, playing.seed, **work), conditions)
     about = playing.heading(forecast.tournament, about, forecast.seed, forecast.n, len(forecast.known.played))
     if forecast.inferred:
         about += f"\n{forecast.inferred} fixtures are not in the results, and were inferred"

@@ -16,6 +16,7 @@ from scoreline.engine.run import Runs, play_chunk
 from scoreline.engine.tallies import SCORES, Counts, Detail, Tallies
 from scoreline.errors import ScorelineError, unknown
 from scoreline.models.scores import fair_odds
+from scoreline.tournament.rules import is_relegation
 from scoreline.wording import notebook_table, percent, unless_settled
 
 ERROR_BATCHES = 200
@@ -218,7 +219,7 @@ class Forecast:
         names = list(self.tournament.milestones)
         stages = len(names) - len(self.tournament.outcomes)
         priority = [*names[stages::-1], *names[stages + 1 :]]
-        keys = [reached[:, names.index(name)] * (1 if name.startswith("relega") else -1) for name in priority]
+        keys = [reached[:, names.index(name)] * (1 if is_relegation(name) else -1) for name in priority]
         return np.lexsort([np.arange(len(reached)), *reversed(keys)])
 
     def _variance_inflation(self) -> NDArray[np.float64] | float:

@@ -25,6 +25,14 @@ class Given(NamedTuple):
     scores: tuple[Score, ...]
 
 
+class Pairing(NamedTuple):
+    """A fixture with teams in its slots."""
+
+    fixture: Fixture
+    home: str
+    away: str
+
+
 @dataclass
 class Known:
     played: dict[Fixture, Given] = field(default_factory=dict)
@@ -34,6 +42,10 @@ class Known:
 
     def given(self, fixture: Fixture) -> tuple[Given, ...]:
         return (self.played[fixture],) if fixture in self.played else self.assumed.get(fixture, ())
+
+    def has_result(self, fixture: Fixture, home: str, away: str) -> bool:
+        """Say whether this pairing was played or is assumed."""
+        return any((given.home, given.away) == (home, away) for given in self.given(fixture))
 
     def is_over(self, contest: Contest) -> bool:
         return all(fixture in self.played for fixture in contest.fixtures)
@@ -54,3 +66,8 @@ class Scenario(NamedTuple):
     tournament: Tournament
     strengths: Strengths
     known: Known
+
+    def rates(self, fixture: Fixture, home: str, away: str) -> NDArray[np.float64]:
+        """Return both sides' goal rates, with the home advantage of the fixture's host."""
+        teams, venue = self.tournament.teams, self.strengths.venues[fixture.host]
+        return np.asarray(self.strengths.rates[venue, teams.index(home), teams.index(away)])

@@ -9,19 +9,21 @@ import pandas as pd
 
 from scoreline.data.teams import Roster
 from scoreline.engine.forecast import Forecast
-from scoreline.engine.known import Scenario
+from scoreline.engine.known import Pairing, Scenario
 from scoreline.engine.prospects import Prospects
 from scoreline.engine.run import Runs
+from scoreline.engine.sample import Sample
 from scoreline.engine.scenario import Conditions, set_up
 from scoreline.engine.what_if import Goals, WhatIf, assume_in, score_chances
 from scoreline.errors import ScorelineError
 from scoreline.files import FilePath
 from scoreline.models.base import FittedModel
-from scoreline.tournament.rules import Best, Contest, Fixture, Tournament
+from scoreline.tournament.rules import Best, Contest, Tie, Tournament
 from scoreline.workers import Progress
 
 WIDEST_MARGIN = 4
 _ADVANCE = "advance"
+_MATCHES_PLAYED_OUT = 100_000
 
 
 def needs(
@@ -46,19 +48,21 @@ def needs(
     rules, strengths, known = set_up(tournament, model, conditions)
     strengths.require_goals()
     team = rules.teams[Roster(rules.teams).index(team)]
-    fixture, home, away = _next_match(team, rules, Prospects(rules, known))
-    opponent = away if team == home else home
-    rules = dataclasses.replace(rules, outcomes={_ADVANCE: _ways_on(rules, rules.fixtures[fixture]), **rules.outcomes})
+    pairing = _next_match(team, rules, Prospects(rules, known))
+    opponent = pairing.away if team == pairing.home else pairing.home
+    ways_on = _ways_on(rules, rules.fixtures[pairing.fixture])
+    rules = dataclasses.replace(rules, outcomes={_ADVANCE: ways_on, **rules.outcomes})
     columns = list(rules.outcomes)
 
+    margins = range(WIDEST_MARGIN, -WIDEST_MARGIN - 1, -1)
+    what_ifs = [_by_margin(team, opponent, margin) for margin in margins]
+    chances = _chances(what_ifs, Scenario(rules, strengths, known), pairing, runs.seed)
     lines, settled = [], []
-    for margin in range(WIDEST_MARGIN, -WIDEST_MARGIN - 1, -1):
-        what_if = _by_margin(team, opponent, margin)
+    for margin, what_if, chance in zip(margins, what_ifs, chances, strict=True):
         supposed = dataclasses.replace(known, assumed=dict(known.assumed))
         scenario = Scenario(rules, strengths, supposed)
-        assume_in(what_if, scenario, fixture, home, away)
-        forecast = Forecast(scenario, runs.part(WIDEST_MARGIN - margin, 2 * WIDEST_MARGIN + 1))
-        chance = score_chances(what_if, scenario, fixture, home, away)[2].sum()
+        assume_in(what_if, scenario, *pairing)
+        forecast = Forecast(scenario, runs.part(WIDEST_MARGIN - margin, len(margins)))
         lines.append((what_if.text, margin, chance, *forecast.stages.loc[team, columns]))
         settled.append(forecast.settled(forecast.stages.loc[[team], columns]).iloc[0].tolist())
     table = pd.DataFrame(lines, columns=["result", "margin", "chance", *columns])
@@ -81,7 +85,17 @@ def _by_margin(team: str, opponent: str, margin: int) -> WhatIf:
     return WhatIf(team, opponent, allows, text if margin else "draw")
 
 
-def _next_match(team: str, rules: Tournament, prospects: Prospects) -> tuple[Fixture, str, str]:
+def _chances(what_ifs: list[WhatIf], scenario: Scenario, pairing: Pairing, seed: int) -> list[float]:
+    """Return the chance of each result. A result includes extra time, so a match that may have it is played out."""
+    contest = scenario.tournament.fixtures[pairing.fixture]
+    if not isinstance(contest, Tie) or pairing.fixture is not contest.fixtures[-1]:
+        return [score_chances(what_if, scenario, *pairing)[2].sum() for what_if in what_ifs]
+    goals = Sample(*scenario, seed, _MATCHES_PLAYED_OUT).goals(pairing.fixture).astype(np.int64)
+    ours, theirs = goals if pairing.home == what_ifs[0].team else goals[::-1]
+    return [what_if.allows(ours, theirs).mean() for what_if in what_ifs]
+
+
+def _next_match(team: str, rules: Tournament, prospects: Prospects) -> Pairing:
     """Return the team's first match without a result, and its two teams."""
     for fixture, contest in rules.fixtures.items():
         sides = fixture.home, fixture.away
@@ -90,13 +104,13 @@ def _next_match(team: str, rules: Tournament, prospects: Prospects) -> tuple[Fix
         home, away = (next((t for t in rules.teams if prospects.is_sure(slot, t)), None) for slot in sides)
         if home is None or away is None:
             raise ScorelineError(f"{team}'s next match is not known yet: it depends on other results")
-        if not any(given[:2] == (home, away) for given in prospects.known.given(fixture)):
-            return fixture, home, away
+        if not prospects.known.has_result(fixture, home, away):
+            return Pairing(fixture, home, away)
     raise ScorelineError(f"{team} has nothing left to play for in {rules.name}")
 
 
 def _ways_on(rules: Tournament, contest: Contest) -> tuple[str, ...]:
-    """Return the slots that count as getting out of a contest; at the end, those of the first outcome."""
+    """Return the slots that count as getting out of a contest; at the end, those of the prize."""
     ways: list[str] = []
     for place in contest.places:
         following = rules.next_contests.get(place)
@@ -104,5 +118,5 @@ def _ways_on(rules: Tournament, contest: Contest) -> tuple[str, ...]:
             ways += following.places
         elif following and following not in rules.consolations:
             ways.append(place)
-    goal = next(iter(rules.outcomes.values()), contest.places[:1])
+    goal = rules.outcomes[rules.prize] if rules.prize else contest.places[:1]
     return tuple(dict.fromkeys([*ways, *(place for place in contest.places if place in goal)])) or contest.places[:1]

@@ -1,69 +1,16 @@
-"""Locking in results: which rows belong to a tournament, and which match of it each one is."""
+"""Locking in results: which match of a tournament each one is."""
 
-import datetime
 import warnings
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from scoreline.data.matches import from_day, to_day, validate
-from scoreline.data.teams import Roster, fold
-from scoreline.engine.kernel import Size
 from scoreline.engine.known import Given, Known, Score
+from scoreline.engine.rows import Result
 from scoreline.engine.sample import Sample
 from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.tournament.rules import Contest, Fixture, Tie, Tournament
-
-
-class Result(NamedTuple):
-    date: datetime.date
-    home: str
-    away: str
-    home_goals: int
-    away_goals: int
-    winner: str | None
-
-    def __str__(self) -> str:
-        return f"{self.home} {self.home_goals}-{self.away_goals} {self.away} on {self.date}"
-
-    def seen_from(self, home: str) -> "Result":
-        if home == self.home:
-            return self
-        return Result(self.date, self.away, self.home, self.away_goals, self.home_goals, self.winner)
-
-
-def results_of(tournament: Tournament, results: pd.DataFrame, as_of: datetime.date | str | None = None) -> list[Result]:
-    """Return the played rows within the tournament's dates, between two of its teams, with its label or none."""
-    matches = validate(results)
-    roster = Roster(tournament.teams)
-    codes = np.array([-1 if (code := roster.find(name)) is None else code for name in matches.teams.names], int)
-    keep = matches.played & (codes[matches.home] >= 0) & (codes[matches.away] >= 0)
-    if tournament.start:
-        keep &= matches.day >= to_day(tournament.start)
-    if tournament.end:
-        keep &= matches.day <= to_day(tournament.end)
-    if as_of is not None:
-        keep &= matches.day < to_day(as_of)
-    if tournament.label:
-        ours = {"", fold(tournament.label), fold(tournament.name)}
-        keep &= np.array([fold(label) in ours for label in matches.labels], bool)[matches.label]
-
-    found: dict[Result, str | None] = {}
-    for k in np.flatnonzero(keep)[np.argsort(matches.day[keep], kind="stable")]:
-        home, away = roster.names[codes[matches.home[k]]], roster.names[codes[matches.away[k]]]
-        goals = matches.home_goals[k], matches.away_goals[k]
-        if any(count % 1 or count > Size.MOST_GOALS for count in goals):
-            raise ScorelineError(
-                f"{home} {goals[0]:g}-{goals[1]:g} {away} cannot be locked in: "
-                f"a real score is two whole numbers up to {Size.MOST_GOALS:d}"
-            )
-        result = Result(from_day(int(matches.day[k])), home, away, int(goals[0]), int(goals[1]), None)
-        result = result.seen_from(away) if result.seen_from(away) in found else result  # the same match, from two files
-        found[result] = roster.names[codes[matches.winner[k]]] if matches.winner[k] >= 0 else found.get(result)
-    return [result._replace(winner=winner) for result, winner in found.items()]
 
 
 def lock_in(tournament: Tournament, results: Iterable[Result]) -> Known:
@@ -172,12 +119,20 @@ class _Replay:
                 raise ScorelineError(f"{result} names {result.winner} as its winner, against the score")
 
     def _contradiction(self, result: Result) -> ScorelineError:
-        message = f"{result} does not fit {self.tournament.name}: "
-        unplayed = [fixture for fixture in self.tournament.fixtures if fixture not in self.known.played]
-        named = [fixture for fixture in unplayed if fixture not in self._feeders]
-        if self._feeders and named:
-            return ScorelineError(
-                f"{message}it is not an open group match, and results that would decide later pairings are missing, "
-                f"such as {named[0].home} v {named[0].away}"
-            )
-        return ScorelineError(f"{message}after the other results, these teams have no match left to play each other")
+        reasons = ["these teams are not due to meet"]
+        for home, away, (score,) in self.known.played.values():
+            if {home, away} == {result.home, result.away}:
+                reasons = [f"the results already have {home} {score.home}-{score.away} {away}"]
+        if missing := self._first_missing():
+            reasons.append(f"results that would decide later pairings are missing, such as {missing}")
+        return ScorelineError(f"{result} does not fit {self.tournament.name}: {', and '.join(reasons)}")
+
+    def _first_missing(self) -> str | None:
+        """Name the first match without a result on which a later pairing depends."""
+        deciding = set().union(*self._feeders.values())
+        for fixture, contest in self.tournament.fixtures.items():
+            if contest in deciding and fixture not in self.known.played:
+                sample = Sample.of_possibilities(self.tournament, self.known)
+                sides = {slot: sample.teams(slot) for slot in (fixture.home, fixture.away)}
+                return " v ".join(s if np.ptp(teams) else self.tournament.teams[teams[0]] for s, teams in sides.items())
+        return None

@@ -42,9 +42,12 @@ class Prospects:
         return not self._paths(team).isdisjoint(slots)
 
     def must_reach(self, team: str, slots: Collection[str]) -> bool:
+        # Looking no further than the slots keeps two assumed ties from asking about each other for ever.
+        on_the_way = {member for contest in self.tournament.feeders(*slots) for member in contest.members}
+
         @functools.cache
         def leads_there(slot: str) -> bool:
-            return slot in slots or (slot != OUT and all(map(leads_there, self._next(team, slot))))
+            return slot in slots or (slot in on_the_way and all(map(leads_there, self._next(team, slot))))
 
         return leads_there(team)
 
@@ -53,6 +56,9 @@ class Prospects:
 
     def may_meet(self, fixture: Fixture, home: str, away: str) -> bool:
         return self.may_reach(home, [fixture.home]) and self.may_reach(away, [fixture.away])
+
+    def must_play(self, fixture: Fixture, home: str, away: str) -> bool:
+        return self.is_sure(fixture.home, home) and self.is_sure(fixture.away, away)
 
     def must_meet(self, team: str, opponent: str, stage: str) -> bool:
         ties = (tie for tie in self.tournament.ties if tie.stage == stage)

@@ -10,9 +10,10 @@ import pandas as pd
 
 from scoreline.data.matches import from_day, to_day
 from scoreline.engine.known import Known, Scenario
-from scoreline.engine.played import lock_in, results_of, warn_of_open_shoot_outs
+from scoreline.engine.played import lock_in, warn_of_open_shoot_outs
+from scoreline.engine.rows import Rows
 from scoreline.engine.strengths import Strengths
-from scoreline.engine.what_if import WhatIf, assume
+from scoreline.engine.what_if import assume
 from scoreline.errors import ScorelineError, ScorelineWarning, unknown
 from scoreline.files import FilePath
 from scoreline.models.base import FittedModel
@@ -45,32 +46,55 @@ def set_up(source: Tournament | FilePath, model: FittedModel | None, conditions:
     tournament = read_tournament(source)
     as_of = None if (given := conditions.get("as_of")) is None else from_day(to_day(given))
     if model is None:
-        model = shipped_ratings(as_of or tournament.start)
+        model = shipped_ratings(eve_of(tournament, as_of))
     elif not isinstance(model, FittedModel):
         raise ScorelineError(f"the model must be a fitted one, as from Poisson().fit(results), not {model!r:.60}")
+    if as_of and model.last_match and model.last_match >= as_of:
+        raise ScorelineError(f"these ratings know matches up to {model.last_match}, which as_of {as_of} rules out")
     if hosts := conditions.get("hosts"):
         tournament = with_hosts(tournament, hosts)
     if extra_time := conditions.get("extra_time") or model.extra_time:
         tournament = _with_extra_time(tournament, extra_time)
     strengths = Strengths.of(model, tournament, fixed=conditions.get("fixed_ratings", False))
 
-    played = conditions.get("played")
-    if played is None and as_of and tournament.start and tournament.start < as_of <= (tournament.end or as_of):
-        raise ScorelineError(f"{tournament.name} is under way on {as_of}: give its results with --results or --played")
-    known = Known() if played is None else lock_in(tournament, results_of(tournament, played, as_of))
-    warn_of_open_shoot_outs(tournament, known)
-    if not known.played and tournament.start and model.last_match and model.last_match > tournament.start:
-        message = f"these ratings know results up to {model.last_match}, after {tournament.name} began"
-        warnings.warn(f"{message}, so this is not a forecast from its eve", ScorelineWarning, stacklevel=3)
-
+    known = _known(tournament, conditions.get("played"), as_of)
+    _warn_of_hindsight(model.last_match, tournament, known)
     scenario = Scenario(tournament, dataclasses.replace(strengths, model=model), known)
     texts = conditions.get("assume") or ()
-    for text in [texts] if isinstance(texts, str) else texts:
-        what_if = WhatIf.parse(text, tournament)
-        if not assume(what_if, scenario):
-            message = f"{what_if.team} and {what_if.opponent} may not meet; {text!r} holds in the runs where they do"
-            warnings.warn(message, ScorelineWarning, stacklevel=3)
+    assume(texts if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts], scenario)
     return scenario
+
+
+def eve_of(tournament: Tournament, as_of: datetime.date | None) -> datetime.date | None:
+    """Return the day of the shipped ratings to play with. Locking in results is no refit, so it is the first."""
+    return min(filter(None, (as_of, tournament.start)), default=None)
+
+
+def _known(tournament: Tournament, played: pd.DataFrame | None, as_of: datetime.date | None) -> Known:
+    if played is None:
+        if as_of and tournament.start and tournament.start < as_of:
+            state = "over" if tournament.end and tournament.end < as_of else "under way"
+            raise ScorelineError(
+                f"{tournament.name} is {state} on {as_of}: give its results with --results or --played"
+            )
+        return Known()
+    rows = Rows(tournament, played, as_of)
+    rows.warn_of_near_misses()
+    known = lock_in(tournament, rows.results())
+    warn_of_open_shoot_outs(tournament, known)
+    return known
+
+
+def _warn_of_hindsight(last_match: datetime.date | None, tournament: Tournament, known: Known) -> None:
+    if not last_match or all(map(known.is_over, set(tournament.contests) - tournament.consolations)):
+        return
+    if not known.played and tournament.start and last_match > tournament.start:
+        problem = f"after {tournament.name} began, so this is not a forecast from its eve"
+    elif tournament.end and last_match >= tournament.end:
+        problem = f"when {tournament.name} was over, so this forecast has hindsight"
+    else:
+        return
+    warnings.warn(f"these ratings know results up to {last_match}, {problem}", ScorelineWarning, stacklevel=4)
 
 
 def _with_extra_time(tournament: Tournament, rule: ExtraTime) -> Tournament:

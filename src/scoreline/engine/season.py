@@ -3,17 +3,18 @@
 import datetime
 from concurrent.futures import Executor
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
+from scoreline.data.matches import validate
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.run import Runs
 from scoreline.engine.scenario import Conditions, set_up
 from scoreline.engine.tallies import Detail
 from scoreline.models.base import FittedModel
 from scoreline.models.poisson import Poisson
-from scoreline.tournament.league import League, find_season
+from scoreline.tournament.league import League, Season, find_season
 from scoreline.workers import Progress
 
 
@@ -60,9 +61,17 @@ def season(
     runs = Runs.of(n, seed, threads, executor, progress)
     league = League(**{name: options.pop(name) for name in League.__annotations__ if name in options})
     found = find_season(results, league, as_of)
-    more = options.pop("played", None)
-    conditions: Conditions = {"as_of": as_of, "played": pd.concat([found.results, more]), **options}  # type: ignore[typeddict-item]
     model = Poisson().fit(results, as_of) if model is None else model
+    return play_season(found, model, runs, with_played(found, cast(Conditions, {"as_of": as_of, **options})))
+
+
+def with_played(found: Season, conditions: Conditions) -> Conditions:
+    """Add a season's own results to those that are locked in."""
+    more = conditions.get("played")
+    return conditions | {"played": pd.concat([found.results, None if more is None else validate(more).to_frame()])}
+
+
+def play_season(found: Season, model: FittedModel, runs: Runs, conditions: Conditions) -> SeasonForecast:
     forecast = SeasonForecast(set_up(found.tournament, model, conditions), runs, Detail.PLACES)
     forecast.inferred = found.inferred
     return forecast

@@ -7,7 +7,8 @@ import pandas as pd
 
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.known import Scenario
-from scoreline.engine.played import lock_in, open_shoot_outs, results_of
+from scoreline.engine.played import lock_in, open_shoot_outs
+from scoreline.engine.rows import Rows
 from scoreline.engine.run import Runs
 from scoreline.engine.scenario import Conditions, set_up
 from scoreline.engine.strengths import Strengths
@@ -47,7 +48,7 @@ def simulate(
 def outcome(tournament: Tournament | FilePath, results: pd.DataFrame) -> pd.DataFrame:
     """Return what really happened in a finished tournament: its table of stages, with 1 where a team got there."""
     rules = read_tournament(tournament)
-    known = lock_in(rules, results_of(rules, results))
+    known = lock_in(rules, Rows(rules, results).results())
     missing = [
         f for f, contest in rules.fixtures.items() if f not in known.played and contest not in rules.consolations
     ]

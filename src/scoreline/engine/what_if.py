@@ -1,7 +1,8 @@
 """What-ifs: "Scotland 0-1 Brazil", "Brazil beats Scotland", "Scotland draws Brazil"."""
 
 import re
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +11,9 @@ from numpy.typing import NDArray
 
 from scoreline.data.teams import Roster
 from scoreline.engine.kernel import Size
-from scoreline.engine.known import Given, Scenario, Score
+from scoreline.engine.known import Given, Pairing, Scenario, Score
 from scoreline.engine.prospects import Prospects
-from scoreline.errors import ScorelineError
+from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.models.scores import Scores, goals_within_reach
 from scoreline.tournament.rules import Fixture, Tournament
 
@@ -61,32 +62,43 @@ class WhatIf:
         )
 
 
-def assume(what_if: WhatIf, scenario: Scenario) -> bool:
-    """Add a what-if to what is known. Return whether the two teams are sure to meet."""
+def assume(texts: Iterable[str], scenario: Scenario) -> None:
+    """Add what-ifs to what is known. Those of certain pairings go first, since they may settle the others'."""
     tournament, _, known = scenario
-    team, opponent, prospects = what_if.team, what_if.opponent, Prospects(tournament, known)
-    options: list[tuple[Fixture, str, str]] = []
-    for contest in tournament.contests:
-        unplayed = [fixture for fixture in contest.fixtures if fixture not in known.played]
-        as_written = [(f, team, opponent) for f in unplayed if prospects.may_meet(f, team, opponent)]
-        turned = [(f, opponent, team) for f in unplayed if prospects.may_meet(f, opponent, team)]
-        # Where they have yet to meet at both grounds, the side named first is at home.
-        returns = {(fixture.away, fixture.home) for fixture, _, _ in as_written}
-        options += as_written + [option for option in turned if (option[0].home, option[0].away) not in returns]
-    if not options:
-        raise ScorelineError(f"cannot assume {what_if.text!r}: {team} and {opponent} have no match left to play")
+    waiting = [WhatIf.parse(text, tournament) for text in texts]
+    while waiting:
+        prospects = Prospects(tournament, known)
+        what_if = next((w for w in waiting if _certain(_meetings(w, prospects), prospects)), waiting[0])
+        waiting.remove(what_if)
+        meetings = _meetings(what_if, prospects)
+        certain = _certain(meetings, prospects)
+        free = [m for m in certain or meetings if not known.has_result(*m)]
+        if not free:
+            raise ScorelineError(f"cannot assume {what_if.text!r}: that match already has an assumed result")
+        for meeting in free[:1] if certain else free:
+            assume_in(what_if, scenario, *meeting)
+        if not certain:
+            doubt = f"{what_if.team} and {what_if.opponent} may not meet"
+            warnings.warn(f"{doubt}; {what_if.text!r} holds in the runs where they do", ScorelineWarning, stacklevel=4)
 
-    sure = [
-        (f, home, away)
-        for f, home, away in options
-        if prospects.is_sure(f.home, home) and prospects.is_sure(f.away, away)
-    ]
-    free = [(f, home, away) for f, home, away in sure or options if all(g[:2] != (home, away) for g in known.given(f))]
-    if not free:
-        raise ScorelineError(f"cannot assume {what_if.text!r}: that match already has an assumed result")
-    for option in free[:1] if sure else free:
-        assume_in(what_if, scenario, *option)
-    return bool(sure)
+
+def _meetings(what_if: WhatIf, prospects: Prospects) -> list[Pairing]:
+    """Return the fixtures in which the two teams may still meet."""
+    team, opponent, meetings = what_if.team, what_if.opponent, []
+    for contest in prospects.tournament.contests:
+        unplayed = [fixture for fixture in contest.fixtures if fixture not in prospects.known.played]
+        as_written = [Pairing(f, team, opponent) for f in unplayed if prospects.may_meet(f, team, opponent)]
+        turned = [Pairing(f, opponent, team) for f in unplayed if prospects.may_meet(f, opponent, team)]
+        # Where they have yet to meet at both grounds, the side named first is at home.
+        returns = {(m.fixture.away, m.fixture.home) for m in as_written}
+        meetings += as_written + [m for m in turned if (m.fixture.home, m.fixture.away) not in returns]
+    if not meetings:
+        raise ScorelineError(f"cannot assume {what_if.text!r}: {team} and {opponent} have no match left to play")
+    return meetings
+
+
+def _certain(meetings: list[Pairing], prospects: Prospects) -> list[Pairing]:
+    return [meeting for meeting in meetings if prospects.must_play(*meeting)]
 
 
 def assume_in(what_if: WhatIf, scenario: Scenario, fixture: Fixture, home: str, away: str) -> None:
@@ -102,9 +114,9 @@ def score_chances(
     what_if: WhatIf, scenario: Scenario, fixture: Fixture, home: str, away: str
 ) -> tuple[Goals, Goals, NDArray[np.float64]]:
     """Return the home goals, the away goals and the chance of each score that a what-if allows."""
-    tournament, strengths, _ = scenario
-    rates = strengths.rates[strengths.venues[fixture.host], tournament.teams.index(home), tournament.teams.index(away)]
+    rates = scenario.rates(fixture, home, away)
     most = min(max(goals_within_reach(rates.max()), what_if.most_goals), Size.MOST_GOALS)
     goals = np.indices((most + 1, most + 1)).reshape(2, -1)
     home_goals, away_goals = goals[:, what_if.allows(*(goals if home == what_if.team else goals[::-1]))]
-    return home_goals, away_goals, Scores(rates[0], rates[1], strengths.shared).exactly(home_goals, away_goals)
+    scores = Scores(rates[0], rates[1], scenario.strengths.shared)
+    return home_goals, away_goals, scores.exactly(home_goals, away_goals)

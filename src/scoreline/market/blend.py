@@ -19,7 +19,6 @@ from scoreline.models.base import FittedModel
 from scoreline.models.limits import bounded
 from scoreline.models.poisson_ratings import PoissonRatings
 from scoreline.models.scores import Floats
-from scoreline.models.shipped import shipped_ratings
 from scoreline.tournament.catalogue import read_tournament
 from scoreline.tournament.rules import Tournament
 
@@ -51,8 +50,9 @@ def blend(
     """
     weight, book = bounded("market_weight", market_weight, 0, 1), Consensus.read(odds, odds_format)
     rules, runs = read_tournament(tournament), Runs.of(RUNS, seed, threads, None, None)
-    model = shipped_ratings(conditions.get("as_of") or rules.start) if model is None else model
     scenario = set_up(rules, model, conditions | {"assume": ()})
+    model = scenario.strengths.model
+    assert model
     if not isinstance(model, PoissonRatings):
         raise ScorelineError(f"odds can be blended into Poisson ratings only, not into {model.title} ones")
     rules, codes = scenario.tournament, np.array([model.teams.index(team) for team in rules.teams])

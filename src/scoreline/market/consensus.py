@@ -7,7 +7,7 @@ import pandas as pd
 
 from scoreline.data.tables import Source
 from scoreline.data.teams import Roster
-from scoreline.engine.played import results_of
+from scoreline.engine.rows import Rows
 from scoreline.engine.run import Runs
 from scoreline.engine.scenario import set_up
 from scoreline.engine.strengths import Strengths
@@ -71,10 +71,10 @@ def consensus(
     quoted = book.table.rename(lambda name: name if (code := teams.find(name)) is None else teams.names[code])
     table = quoted.reindex(table.index).fillna({"probability": 0, "quotes": 0}).astype({"quotes": int}).join(table)
     table = table.sort_values("target", ascending=False, kind="stable")
-    last_match = None if played is None else max((r.date for r in results_of(rules, played, as_of)), default=None)
+    results = [] if played is None else Rows(rules, played, as_of).results()
     return MarketAbilities(
         teams=teams,
-        last_match=last_match,
+        last_match=max((result.date for result in results), default=None),
         log_ability=abilities(shifts),
         consensus=book,
         table=table,

@@ -1,12 +1,12 @@
 """The matches of a tournament that are still to play, and whose teams are known."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from scoreline.engine.known import Scenario
+from scoreline.engine.known import Pairing, Scenario
 from scoreline.engine.prospects import Prospects
 from scoreline.engine.sample import Sample
 from scoreline.engine.scenario import Conditions, set_up
@@ -14,13 +14,7 @@ from scoreline.files import FilePath
 from scoreline.models.base import FittedModel
 from scoreline.models.pool import pool_tips
 from scoreline.models.scores import Scores
-from scoreline.tournament.rules import Fixture, Group, Tournament
-
-
-class Pairing(NamedTuple):
-    fixture: Fixture
-    home: str
-    away: str
+from scoreline.tournament.rules import Group, Tournament
 
 
 def predict_fixtures(
@@ -59,18 +53,12 @@ def known_pairings(scenario: Scenario) -> list[Pairing]:
     for fixture in tournament.fixtures:
         # A team that is sure of a slot stands there in any run.
         home, away = (tournament.teams[sample.teams(slot)[0]] for slot in (fixture.home, fixture.away))
-        is_open = all(given[:2] != (home, away) for given in known.given(fixture))
-        if is_open and prospects.is_sure(fixture.home, home) and prospects.is_sure(fixture.away, away):
+        if not known.has_result(fixture, home, away) and prospects.must_play(fixture, home, away):
             pairings.append(Pairing(fixture, home, away))
     return pairings
 
 
 def scores_of(scenario: Scenario, pairings: Sequence[Pairing]) -> Scores:
     """Return the distribution of each score, with the home advantage of the match's host."""
-    tournament, strengths, _ = scenario
-    number = {team: k for k, team in enumerate(tournament.teams)}
-    rates = [
-        strengths.rates[strengths.venues[match.host], number[home], number[away]] for match, home, away in pairings
-    ]
-    home_rates, away_rates = np.reshape(rates, (-1, 2)).T
-    return Scores(home_rates, away_rates, strengths.shared)
+    home_rates, away_rates = np.reshape([scenario.rates(*pairing) for pairing in pairings], (-1, 2)).T
+    return Scores(home_rates, away_rates, scenario.strengths.shared)

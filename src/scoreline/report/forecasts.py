@@ -15,7 +15,7 @@ from rich.table import Column, Table
 from scoreline.engine.forecast import Forecast
 from scoreline.engine.season import SeasonForecast
 from scoreline.report.tables import WIDTH, plain, to_text
-from scoreline.wording import Formats, percent, points_moved, unless_settled, whole_percent
+from scoreline.wording import Formats, open_percent, percent, points_moved, unless_settled, whole_percent
 
 LIKELIEST = 20  # lines of a long list that are shown as text
 FEW_POSITIONS = 6  # that fit side by side with decimals
@@ -80,7 +80,7 @@ def needs_text(table: pd.DataFrame) -> RenderableType:
     outcomes = table.columns[3:]
     shown = table[["result", "chance"]].join(unless_settled(table[outcomes], table.attrs["settled"]))
     title = f"{table.attrs['team']} against {table.attrs['opponent']}"
-    return to_text(shown, dict.fromkeys(["chance", *outcomes], percent), title)
+    return to_text(shown, {"chance": open_percent} | dict.fromkeys(outcomes, percent), title)
 
 
 def short_name(column: str) -> str:
@@ -93,7 +93,7 @@ def _stages_text(forecast: Forecast, table: pd.DataFrame) -> RenderableType:
     formats: dict[str, Callable[[Any], str]] = {"expected_points": "{:.1f}".format} | dict.fromkeys(stages, percent)
     if forecast.known.assumed and stages:
         # There is room for two changes: where they are largest, and in what is played for.
-        moved = {forecast.changes.abs().max().idxmax(), next(iter(forecast.tournament.outcomes), stages[-1])}
+        moved = {forecast.changes.abs().max().idxmax(), forecast.tournament.prize or stages[-1]}
         order = [name for stage in stages for name in [stage, f"{stage}_change"][: 1 + (stage in moved)]]
         table = table[[*table.columns.intersection(["played", "points", "expected_points"]), *order]]
         formats |= {f"{stage}_change": points_moved for stage in stages}

@@ -36,7 +36,7 @@ _PERCENT = "{x:.0%}"
 def title_chances(forecast: Forecast, teams: Teams = 12, *, stage: str | None = None, ax: Axes | None = None) -> Axes:
     """Draw the favourites' chances of the title as bars, or those of another `stage`, such as "relegation"."""
     table = _stages(forecast)
-    stage = stage or next(iter(forecast.tournament.outcomes), table.columns[-1])
+    stage = stage or forecast.tournament.prize or table.columns[-1]
     if stage not in table:
         raise unknown("stage", stage, table.columns)
     chances = table[stage].sort_values(ascending=False, kind="stable")
@@ -69,7 +69,9 @@ def positions(forecast: Forecast, group: str | None = None, *, ax: Axes | None =
     """Draw each team's chance of each final position in a league, or in one `group` of a tournament."""
     table, groups = forecast.shown(forecast.positions), {each.name: each for each in forecast.tournament.groups}
     if group is None and len(groups) > 1:
-        raise ScorelineError(f"{forecast.tournament.name} has {len(groups)} groups: name the one to draw")
+        raise ScorelineError(
+            f"{forecast.tournament.name} has {len(groups)} groups, and a plot shows one: name it, in Python"
+        )
     if (group := group or next(iter(groups))) not in groups:
         raise unknown("group", group, groups)
     size = len(groups[group].members)
