@@ -27,7 +27,7 @@ Source = FilePath | IOBase | Content | pd.DataFrame
 
 _FENCE = "```"
 # A row typed with the wrong separator: several of them between numbers, or a score after a date.
-_UNDIVIDED = re.compile(r"^(?=.*\d)([^;|]*[;|]){2}|\d.*[a-zA-Z].*[ ,]\d\d? ?[-:\u2013] ?\d($|[ ,])")
+_UNDIVIDED = re.compile(r"^(?=.*\d)([^;|]*[;|]){2}|^\D*\d[^a-zA-Z]*[a-zA-Z].*[ ,]\d\d? ?[-:\u2013] ?\d($|[ ,])")
 
 
 def read_tables(source: Source, layout: Layout) -> list[Table]:

@@ -10,7 +10,7 @@ from scoreline.errors import unknown
 from scoreline.files import bundled
 
 _IGNORED = re.compile(r"""[\s\x00\u00ad\u0300-\u036f\u200b-\u2015\u2018-\u201f\u2212\ufeff.,'"`/()_-]+""")
-_SIDE = re.compile(r"(\W+(w|women|women.?s|ladies|wnt|olympic|(u|under)\W?\d\d))+\W*$", re.I)
+_SIDE = re.compile(r"(\W{1,3}(w|women|women.?s|ladies|wnt|olympic|(u|under)\W?\d\d))+\W*$", re.I)
 # Letters whose stroke or ligature Unicode does not take apart.
 _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th", "&": "and"}
@@ -28,6 +28,7 @@ def is_national_team(name: str) -> bool:
     return fold(name) in _national_teams()
 
 
+@lru_cache(maxsize=65536)
 def country_of(team: str) -> str | None:
     """Return the country that a side plays for, be it the men's, the women's or a youth side. None for a club."""
     return _national_teams().get(fold(team)) or _national_teams().get(fold(_SIDE.sub("", team)))
