@@ -315,3 +315,22 @@ def test_matches_with_only_a_winner_do_not_vanish_unsaid(saved):
 def test_numbers_as_teams_are_the_same_whole_or_as_floats():
     fixtures = read_fixtures(pd.DataFrame({"home": [10, 1], "away": [1.0, 10.0]}))
     assert fixtures.to_numpy().tolist() == [["10", "1"], ["1", "10"]]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "read"),
+    [
+        ("score,penalties", "5-4,4-3", [1, 1, "Peru"]),
+        ("score,penalties,status", "2-0,3-4,PEN", [2, 0, "Chile"]),
+        ("score,winner,status", "1-1,Chile,After pens", [1, 1, "Chile"]),
+        ("home_score,away_score,score", ",,1-1 (4-3)", [1, 1, "Peru"]),
+    ],
+)
+def test_a_shoot_out_is_kept_apart_wherever_it_is_written(columns, cells, read):
+    text = f"date,home_team,away_team,neutral,{columns}\n2024-06-01,Peru,Chile,yes,{cells}\n"
+    assert read_results(io.StringIO(text)).loc[0, ["home_score", "away_score", "winner"]].tolist() == read
+
+
+def test_a_score_that_may_hold_a_shoot_out_is_refused():
+    with pytest.raises(ScorelineError, match="row 2: it went to penalties but is no draw"):
+        read_results(io.StringIO("date,home_team,away_team,score,status\n2024-06-01,Peru,Chile,5-4,Pens\n"))

@@ -92,7 +92,7 @@ def test_what_is_called_settled_on_any_day_did_happen(real_results):
             .where(settled, True)
             .all(axis=None)
         )
-        called.append(settled.sum(axis=None))
+        called.append(settled.sum().sum())
     assert called == sorted(called)
     assert called[0] == 0 < called[2]
 

@@ -32,7 +32,7 @@ def test_neutral_ground_favours_neither(model):
 def test_the_grid_of_a_mismatch_holds_every_score(model):
     match = model.match("Spain", "Tonga")
     assert match.expected_home_goals > 60
-    assert match.grid.sum(axis=None) == pytest.approx(1, abs=1e-12)
+    assert match.grid.sum().sum() == pytest.approx(1, abs=1e-12)
     assert match.grid.sum(axis=1) @ match.grid.index == pytest.approx(match.expected_home_goals)
 
 

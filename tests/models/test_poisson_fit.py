@@ -120,9 +120,7 @@ def test_any_few_matches_give_finite_ratings_that_expect_the_goals_scored(games,
     model = sl.Poisson(preset=preset, half_life=1e12).fit(matches)
     forecasts = model.predict(matches)
     assert np.isfinite(np.hstack([model.ratings, model.standard_errors])).all()
-    assert forecasts.filter(like="expected").sum(axis=None) == pytest.approx(
-        matches.filter(like="score").sum(axis=None)
-    )
+    assert forecasts.filter(like="expected").sum().sum() == pytest.approx(matches.filter(like="score").sum().sum())
 
 
 def test_teams_that_never_scored_or_conceded_get_finite_ratings():

@@ -61,12 +61,13 @@ def fit(
         if not isinstance(model, BradleyTerryRatings):
             raise ScorelineError("--mcmc is for --model bradley-terry")
         model = model.sample(seed=seed)
+    dated = model.rating_history if history else None  # a model without one refuses before anything is written
     if save:
         model.save(save)
     kind = plot_kind or (PlotName.rating_history if history else PlotName.ratings)
     plot.save(getattr(plots, kind.name), model, *[history] * bool(history))
-    if history:
-        dated, teams = model.rating_history, [model.teams.names[model.teams.index(team)] for team in history]
+    if history and dated is not None:
+        teams = [model.teams.names[model.teams.index(team)] for team in history]
         output.table(dated[dated["team"].isin(teams)], _formats(model), about=about)
     elif against:
         ranks = compare_ranking(model, against)

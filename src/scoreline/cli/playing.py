@@ -1,5 +1,6 @@
 """The options of every command that plays a tournament."""
 
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -74,7 +75,9 @@ class Playing:
 
     def conditions(self, tournament: Tournament) -> Conditions:
         """Return the options as keywords of the API."""
-        played = self.ratings.reading.results(self.played) if self.played else None
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* does not give venues")  # the tournament gives them
+            played = self.ratings.reading.results(self.played) if self.played else None
         if played is not None and not Rows(tournament, played).results():
             labelled = f" and labelled {tournament.label!r} or not at all" if tournament.label else ""
             dated = f", dated from {tournament.start} to {tournament.end or 'its end'}" if tournament.start else ""

@@ -120,10 +120,6 @@ class Ratings:
     def __post_init__(self) -> None:
         if self.results and self.ratings:
             raise ScorelineError("give --results to fit ratings, or --ratings to read them, but not both")
-        usable = ["home_advantage", *["draw", "scale"] * bool(self.ratings)]
-        idle = [f"--{name.replace('_', '-')}" for name in self.constants.given if name not in usable]
-        if idle and not self.results:
-            raise ScorelineError(f"{', '.join(idle)} can only change a fit: give --results FILE or --results latest")
 
     @property
     def day(self) -> date | None:
@@ -139,6 +135,10 @@ class Ratings:
         return self.load_as_of(self.day or default_as_of)
 
     def load_as_of(self, as_of: date | None) -> tuple[FittedModel, str]:
+        usable = ["home_advantage", *["draw", "scale"] * bool(self.ratings)]
+        idle = [f"--{name.replace('_', '-')}" for name in self.constants.given if name not in usable]
+        if idle and not self.results:
+            raise ScorelineError(f"{', '.join(idle)} can only change a fit: give --results FILE or --results latest")
         home_advantage = self.constants.home_advantage
         model: FittedModel
         if self.results:

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from scoreline.cli.output import note
-from scoreline.cli.playing import Repeats
+from scoreline.cli.playing import Playing, Repeats
 from scoreline.cli.ratings import Ratings
-from scoreline.cli.season import PlayingLeague, Rules, forecast_season
+from scoreline.cli.season import Rules, forecast_season, with_results
 from scoreline.cli.simulate import forecast_tournament
 from scoreline.engine.forecast import Forecast
 from scoreline.errors import ScorelineError
@@ -21,7 +21,7 @@ def report(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")],
     repeats: Repeats,
-    options: PlayingLeague,
+    playing: Playing,
     rules: Rules,
 ) -> None:
     """Write the forecast of a tournament or a league as one web page.
@@ -33,7 +33,7 @@ def report(
     is_league = sources == ["-"] or len(sources) > 1 or Path(sources[0]).suffix.lower() not in ("", ".toml")
     if not is_league and rules != Rules():
         raise ScorelineError(f"the options of a league are for a file of results, and {sources[0]} is a tournament")
-    playing = options.with_results(sources if is_league else [])
+    playing = with_results(sources, playing) if is_league else playing
     forecast: Forecast
     with repeats.at_work("Playing") as work:
         if is_league:

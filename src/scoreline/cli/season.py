@@ -8,7 +8,7 @@ import typer
 from scoreline.cli.output import Output
 from scoreline.cli.playing import Playing, Repeats, Table
 from scoreline.cli.plot import Kind, Plot
-from scoreline.cli.ratings import Ratings, assignments
+from scoreline.cli.ratings import assignments
 from scoreline.cli.simulate import PlotName, draw
 from scoreline.cli.workers import Work
 from scoreline.engine import season as engine
@@ -41,29 +41,11 @@ class Rules:
             raise ScorelineError(f"--deduct takes whole points, not {', '.join(deductions.values())}") from None
 
 
-class _RatingsOfLeague(Ratings):
-    def __post_init__(self) -> None:
-        """Whether there is a fit for the constants to change is not known until `with_results`."""
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class PlayingLeague(Playing):
-    ratings: _RatingsOfLeague
-
-    def with_results(self, files: list[str]) -> Playing:
-        """Fit the ratings to the league's own results, unless the options name others."""
-        options = {part.name: getattr(self.ratings, part.name) for part in dataclasses.fields(Ratings)}
-        if not self.ratings.results and not self.ratings.ratings:
-            options["results"] = files
-        playing: Playing = self
-        return dataclasses.replace(playing, ratings=Ratings(**options))
-
-
 def season(
     files: Annotated[list[str], typer.Argument(metavar="RESULTS...", help="The league's results so far.")],
     rules: Rules,
     repeats: Repeats,
-    playing: PlayingLeague,
+    playing: Playing,
     output: Output,
     plot: Plot,
     table: Table = TableName.stages,
@@ -75,10 +57,17 @@ def season(
     """
     plot.check(plot_kind)
     with repeats.at_work("Playing") as work:
-        forecast, about = forecast_season(files, rules, repeats, playing.with_results(files), work)
+        forecast, about = forecast_season(files, rules, repeats, with_results(files, playing), work)
         data = forecast_table(forecast, table)
         draw(forecast, plot, plot_kind or PlotName.positions)
     output.page(data, lambda: [forecast_text(forecast, table, data)], about=about)
+
+
+def with_results(files: list[str], playing: Playing) -> Playing:
+    """Fit the ratings to the league's own results, unless the options name others."""
+    if playing.ratings.results or playing.ratings.ratings:
+        return playing
+    return dataclasses.replace(playing, ratings=dataclasses.replace(playing.ratings, results=files))
 
 
 def forecast_season(

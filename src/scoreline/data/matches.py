@@ -14,7 +14,7 @@ from scoreline.data.columns import Codes, Column, Floats, Mask, Table
 from scoreline.data.dates import NO_DAY, from_day, to_day
 from scoreline.data.layouts import Layout
 from scoreline.data.names import unify, unify_teams
-from scoreline.data.scores import MAX_GOALS, is_unfinished, parse_goals, parse_score
+from scoreline.data.scores import MAX_GOALS, is_unfinished, means_penalties, parse_goals, parse_score
 from scoreline.data.tables import read_table
 from scoreline.data.teams import Roster, fold
 from scoreline.data.venues import venues
@@ -136,7 +136,12 @@ def _scores(table: Table, *, required: bool) -> tuple[Floats, Floats, Floats]:
         home, away = np.where(extended, extra_time[0], home), np.where(extended, extra_time[1], away)
     if penalties := _pairs(table, "penalties"):
         shootout = np.where(np.isnan(penalties[0]), shootout, penalties[0] - penalties[1])
+        # Some sources add the kicks to the score. Taken off again, they leave a draw.
+        added = (home - penalties[0] == away - penalties[1]) & (home >= penalties[0])
+        home, away = np.where(added, home - penalties[0], home), np.where(added, away - penalties[1], away)
     if "status" in table:
+        in_doubt = table["status"].where(means_penalties) & (np.abs(home - away) > 0) & (shootout == 0)
+        table.refuse(in_doubt, lambda _: "it went to penalties but is no draw: give the shoot-out apart from the score")
         off = table["status"].where(is_unfinished)
         home, away = np.where(off, np.nan, home), np.where(off, np.nan, away)
     return home, away, shootout
@@ -150,7 +155,10 @@ def _pairs(table: Table, role: str) -> tuple[Floats, Floats, Floats] | None:
         (home, home_kicks), (away, away_kicks) = (_goals(table, side) for side in sides)
         for side, given, other in zip(sides, (home, away), (away, home), strict=True):
             table.refuse_cells(side, np.isnan(given) & ~np.isnan(other), lambda _: "leaves the score half given")
-        return home, away, np.nan_to_num(home_kicks - away_kicks)
+        pairs = np.array([home, away, np.nan_to_num(home_kicks - away_kicks)])
+        if role == "score" and role in table and np.isnan(home).all():  # goal columns that nobody filled in
+            pairs = table.read(role, parse_score).T.copy()
+        return pairs[0], pairs[1], pairs[2]
     # A column headed AET or Penalties may hold a mere yes or no.
     if role in table and (role == "score" or any(re.search(r"\d[^\d.]+\d", cell) for cell in table[role].cells)):
         home, away, shootout = table.read(role, parse_score).T.copy()

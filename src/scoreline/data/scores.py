@@ -49,6 +49,11 @@ def is_unfinished(status: str) -> bool:
     return len(status) > 1 and (is_not_played(status) or bool(_UNDER_WAY.fullmatch(fold(status))))
 
 
+def means_penalties(status: str) -> bool:
+    """Say whether a status, such as "After pens", tells of a shoot-out."""
+    return len(status) > 1 and "penalties" in _kinds(status)
+
+
 def parse_goals(text: str) -> tuple[float, float]:
     """Read one side's goals, and its penalties if they follow in brackets."""
     if is_not_played(text):
