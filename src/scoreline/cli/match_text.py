@@ -69,6 +69,7 @@ def preview(match: Match, over: Lines, handicap: Lines) -> list[RenderableType]:
         columns=["", *Chances._fields, "fair_odds", "other_side"],
     )
     formats = dict.fromkeys(["chance", *Chances._fields], open_percent) | dict.fromkeys(priced.columns[-2:], _odds)
+    formats["push"] = lambda chance: open_percent(chance) if chance else ""  # a half line has none
     expected = f"Expected goals: {home} {match.expected_home_goals:.2f}, {away} {match.expected_away_goals:.2f}\n"
     return [plain(expected), to_text(outcomes, formats), "", to_text(priced, formats)]
 

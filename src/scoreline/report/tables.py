@@ -18,6 +18,7 @@ from rich.text import Text
 from scoreline.wording import Formats
 
 WIDTH = 80  # columns that text is laid out for
+_ROWS_AT_ONCE = 50_000
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = r"^(?=[=@\t\r]|[+-](?![\d.]*$))"
 
@@ -92,11 +93,17 @@ def to_csv(frame: pd.DataFrame) -> str:
         risky = {cell: f"'{cell}" for cell in values.unique() if isinstance(cell, str) and re.match(_FORMULA, cell)}
         if risky:
             frame[name] = values.astype(object).replace(risky)
-    for name, values in frame.select_dtypes(float).items():
-        if len(values) and np.isfinite(values).all():  # msgspec writes floats ten times as fast as pandas
-            frame[name] = pd.Series(msgspec.json.encode(values.tolist())[1:-1].decode().split(","), dtype=object)
     frame.columns = frame.columns.astype(str).str.replace(re.compile(_FORMULA), "'", regex=True)
-    return frame.to_csv(index=False, lineterminator="\n")
+    starts = range(0, max(len(frame), 1), _ROWS_AT_ONCE)
+    parts = (frame.iloc[start : start + _ROWS_AT_ONCE].apply(_floats_as_text) for start in starts)
+    return "".join(part.to_csv(index=False, header=not k, lineterminator="\n") for k, part in enumerate(parts))
+
+
+def _floats_as_text(values: pd.Series) -> pd.Series:
+    """msgspec writes floats several times as fast as pandas does."""
+    if values.dtype.kind != "f" or values.empty or not np.isfinite(values).all():
+        return values
+    return pd.Series(msgspec.json.encode(values.tolist())[1:-1].decode().split(","), values.index, object)
 
 
 def to_json(frame: pd.DataFrame) -> str:
