@@ -98,8 +98,8 @@ def _order(date_format: str) -> str:
 
 def _day(text: str, order: str) -> float:
     try:
-        if re.fullmatch(r"\d{5}(\.\d+)?", text):
-            day = int(float(text)) + _SPREADSHEET_EPOCH
+        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+            day = int(text[:5]) + _SPREADSHEET_EPOCH
         elif re.fullmatch(r"-?\d{3,}00000", text) and int(text) % 86_400_000 == 0:
             day = int(text) // 86_400_000  # pandas writes JSON dates in milliseconds
         else:
