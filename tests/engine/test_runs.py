@@ -121,7 +121,7 @@ def test_an_interrupt_ends_a_long_run_and_its_threads():
         *(({"threads": threads}, "threads must be") for threads in (0, -1, 10**6)),
         *(({"seed": seed}, "seed must be") for seed in (-1, 0.5, "x")),
         ({"model": sl.Poisson()}, "must be a fitted one"),
-        ({"model": scoring(Mexico=1, Spain=1)}, "unknown team 'Czech Republic'"),
+        ({"model": scoring(Mexico=1, Spain=1)}, "lack 46 teams of World Cup 2026: Czech Republic, "),
         ({"extra_time": "golden"}, "closest: golden_goal"),
         ({"hosts": "Mexco"}, "closest: Mexico"),
         ({"hosts": "Mexico=9"}, "share of home advantage"),

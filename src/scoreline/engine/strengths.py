@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from scoreline.errors import ScorelineError, ScorelineWarning
 from scoreline.models.abilities import Abilities, no_goals
 from scoreline.models.base import NEWCOMER, FittedModel
 from scoreline.tournament.rules import HOME, Tournament
+from scoreline.wording import counted, listing
 
 MOST_EXPECTED_GOALS = 50
 
@@ -87,11 +89,19 @@ class Strengths:
 
 def _codes(model: FittedModel, tournament: Tournament) -> NDArray[np.intp]:
     """Find the teams among the model's."""
-    unrated = [team for team in tournament.newcomers if model.teams.find(team) is None and model.last_match]
+    found = [model.teams.find(team) for team in tournament.teams]
+    unrated = [team for team, code in zip(tournament.teams, found, strict=True) if code is None]
+    if missing := [team for team in unrated if team not in tournament.newcomers or not model.last_match]:
+        spare = [name for code, name in enumerate(model.teams.names) if code not in found]
+        named = [
+            f"{team} (closest: {', '.join(close)})" if (close := get_close_matches(team, spare)) else team
+            for team in missing
+        ]
+        raise ScorelineError(f"the ratings lack {counted(len(named), 'team')} of {tournament.name}: {listing(named)}")
     if unrated:
         message = f"no results yet for {', '.join(unrated)}: rated as average, which flatters a promoted side"
         warnings.warn(message, ScorelineWarning, stacklevel=2)
-    codes = [NEWCOMER if team in unrated else model.teams.index(team) for team in tournament.teams]
+    codes = [NEWCOMER if code is None else code for code in found]
     for team, code in zip(tournament.teams, codes, strict=True):
         if code != NEWCOMER and (first := tournament.teams[codes.index(code)]) != team:
             raise ScorelineError(f"{tournament.name} has {first} and {team}, which are one team")
