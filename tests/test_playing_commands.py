@@ -47,7 +47,23 @@ def test_played_results_need_only_dates_teams_and_scores(command, tmp_path):
     assert "100%" in command("simulate", FINALS, *QUICK, "--played", file).out.split("United States")[1].split("\n")[0]
     before = command("simulate", FINALS, *QUICK, "--played", file, "--as-of", "2024-03-21", "--format", "csv")
     assert table(before).loc["Jamaica", "final"] > 0
-    assert "no row of" in command("simulate", "euro-2024", "--played", file).err
+
+
+@pytest.mark.parametrize("rows", ["", "\n,,,\n", "2024-03-21,USA,Jamaica,\n", "2023-03-21,USA,Jamaica,3-1\n"])
+def test_a_played_file_with_nothing_to_lock_in_gives_the_plain_forecast(command, tmp_path, rows):
+    (file := tmp_path / "played.csv").write_text("date,home,away,score\n" + rows)
+    (odds := tmp_path / "odds.csv").write_text("team,odds\nUSA,2\nMexico,3\nPanama,8\nJamaica,9\n")
+    for arguments in (("simulate", FINALS, *QUICK), ("consensus", odds, "--tournament", FINALS)):
+        run = command(*arguments, "--played", file, "--format", "csv")
+        assert table(run).equals(table(command(*arguments, "--format", "csv")))
+        assert "none is locked in" in run.err
+        assert "venues" not in run.err
+
+
+def test_ratings_that_lack_teams_name_them_all(command, tmp_path):
+    (file := tmp_path / "ratings.csv").write_text("team,attack,defense\nUSA,0,0\nMexico,0,0\nJamaika,0,0\n")
+    error = command("simulate", FINALS, "--ratings", file).err
+    assert "lack 2 teams of Concacaf Nations League Finals 2024: Panama, Jamaica (closest: Jamaika)" in error
 
 
 @pytest.mark.parametrize(("options", "title"), [(["--model", "elo"], "Elo"), (["--half-life", 1], "Poisson")])
@@ -60,10 +76,12 @@ def test_a_league_is_fitted_with_the_model_and_constants_given(command, tmp_path
     assert "for `season`" in command("simulate", *league).err
 
 
-def test_played_results_of_another_league_are_refused(command, tmp_path):
+def test_played_results_of_another_league_are_passed_over(command, tmp_path):
     (league := tmp_path / "league.csv").write_text("date,home,away,score\n2030-08-21,A,B,1-0\n2030-08-28,C,A,2-2\n")
     (other := tmp_path / "other.csv").write_text("date,home,away,score\n2030-08-29,X,Y,3-1\n")
-    assert "no row of" in command("season", league, "--played", other).err
+    run = command("season", league, *QUICK, "--played", other, "--format", "csv")
+    assert table(run)["played"].to_dict() == {"A": 2, "B": 1, "C": 1}
+    assert "no row of" in run.err
 
 
 def test_results_of_a_finished_tournament_give_the_forecast_of_its_eve(command, real_data):

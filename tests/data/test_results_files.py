@@ -334,3 +334,8 @@ def test_a_shoot_out_is_kept_apart_wherever_it_is_written(columns, cells, read):
 def test_a_score_that_may_hold_a_shoot_out_is_refused():
     with pytest.raises(ScorelineError, match="row 2: it went to penalties but is no draw"):
         read_results(io.StringIO("date,home_team,away_team,score,status\n2024-06-01,Peru,Chile,5-4,Pens\n"))
+
+
+def test_a_frame_without_rows_reads_as_no_matches():
+    results = read_results(pd.DataFrame(columns=["date", "home_team", "away_team", "home_score", "away_score"]))
+    assert results.shape == (0, 7)

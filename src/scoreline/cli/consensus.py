@@ -19,6 +19,7 @@ from scoreline.market import consensus as market
 from scoreline.report import plots
 from scoreline.report.forecasts import TableName, forecast_text
 from scoreline.report.tables import to_text
+from scoreline.tournament.catalogue import read_tournament
 from scoreline.wording import percent
 
 _CHANCES = dict.fromkeys(["probability", "target", "simulated", "overround", "chance"], percent)
@@ -55,11 +56,12 @@ def consensus(
 
     Example: scoreline consensus odds.csv --tournament world-cup-2026
     """
-    if not tournament and (save or table in (Part.stages, Part.pairwise)):
-        raise ScorelineError(f"{'--save' if save else f'--table {table}'} needs --tournament")
-    results = reading.results(played) if played else None
+    if not tournament and (save or played or table in (Part.stages, Part.pairwise)):
+        raise ScorelineError(f"{'--save' if save else '--played' if played else f'--table {table}'} needs --tournament")
+    rules = read_tournament(tournament) if tournament else None
+    results = reading.played(played, rules) if played and rules else None
     found = market.consensus(
-        odds, tournament, odds_format=odds_format, played=results, as_of=as_of, seed=seed, threads=threads
+        odds, rules, odds_format=odds_format, played=results, as_of=as_of, seed=seed, threads=threads
     )
     about = found.summary
     if not isinstance(found, market.MarketAbilities):
@@ -67,8 +69,6 @@ def consensus(
         output.table(found.bookmakers if table is Part.bookmakers else found.table, _CHANCES, about=about)
         return
     forecast = found.forecast
-    if played and not as_of and not forecast.known.played:
-        raise ScorelineError(f"no row of {', '.join(played)} is a played match of {forecast.tournament.name}")
     if save:
         found.save(save)
     plot.save(plots.pairwise if table is Part.pairwise else plots.consensus, found)

@@ -1,6 +1,5 @@
 """The options of every command that plays a tournament."""
 
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -14,7 +13,6 @@ from scoreline.cli.workers import Workers
 from scoreline.data.matches import from_day, validate
 from scoreline.engine.rows import Rows
 from scoreline.engine.scenario import Conditions
-from scoreline.errors import ScorelineError
 from scoreline.models.base import FittedModel
 from scoreline.report.forecasts import TableName
 from scoreline.tournament.rules import Tournament
@@ -75,17 +73,9 @@ class Playing:
 
     def conditions(self, tournament: Tournament) -> Conditions:
         """Return the options as keywords of the API."""
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".* does not give venues")  # the tournament gives them
-            played = self.ratings.reading.results(self.played) if self.played else None
-        if played is not None and not Rows(tournament, played).results():
-            labelled = f" and labelled {tournament.label!r} or not at all" if tournament.label else ""
-            dated = f", dated from {tournament.start} to {tournament.end or 'its end'}" if tournament.start else ""
-            wanted = f"a played match between teams of {tournament.name}{dated}{labelled}"
-            raise ScorelineError(f"no row of {', '.join(self.played or [])} is {wanted}")
         return {
             "fixed_ratings": self.fixed_ratings,
-            "played": played,
+            "played": self.ratings.reading.played(self.played, tournament) if self.played else None,
             "as_of": self.ratings.day,
             "assume": self.assume or [],
             "hosts": self.host,

@@ -38,7 +38,7 @@ def score(
     Example: scoreline score world-cup-2022 --results latest --against theirs.csv
     """
     rules = read_tournament(tournament)
-    results = ratings.reading.results(played) if played else ratings.read()
+    results = ratings.reading.played(played, rules) if played else ratings.read()
     if results is None:
         raise ScorelineError(f"give the results of {rules.name} with --results or --played")
     happened = outcome(rules, results)

@@ -26,6 +26,7 @@ class Layout:
     optional: tuple[str, ...] = ()
     advice: str = ""  # ends the message about a column that cannot be found
     keep_others: bool = False  # under their own headings
+    may_be_empty: bool = False  # a header alone is a table
     chosen: Mapping[str, str] = field(default_factory=dict)  # the user's heading or column number for a role
 
     def __post_init__(self) -> None:

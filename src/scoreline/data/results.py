@@ -66,10 +66,20 @@ def read_fixtures(
     return fixtures.set_axis(source.index) if isinstance(source, pd.DataFrame) else fixtures
 
 
-def load_results(source: Sources, date_format: str | None, columns: Columns, aliases: Aliases) -> Results:
+def read_played(source: Sources, date_format: str | None, columns: Columns, aliases: Aliases) -> pd.DataFrame:
+    """Read a tournament's results so far. There may be none yet, and the tournament gives the venues."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* does not give venues")
+        layout = replace(RESULTS, may_be_empty=True)
+        return load_results(source, date_format, columns, aliases, layout).matches.to_frame()
+
+
+def load_results(
+    source: Sources, date_format: str | None, columns: Columns, aliases: Aliases, layout: Layout = RESULTS
+) -> Results:
     """Read results, and keep the account of it."""
     several = isinstance(source, Iterable) and not isinstance(source, str | bytes | IOBase | Content | pd.DataFrame)
-    tables = _tables(list(source) if several else [source], RESULTS, columns)  # type: ignore[arg-type, list-item]
+    tables = _tables(list(source) if several else [source], layout, columns)  # type: ignore[arg-type, list-item]
     rename = renamer(aliases)
     shootouts = [table for table in tables if _lists_shootouts(table)] if not all(map(_lists_shootouts, tables)) else []
     tables = [table for table in tables if not any(table is other for other in shootouts)]
@@ -160,7 +170,7 @@ def _count_once(matches: Matches) -> tuple[Matches, Codes]:
     """Drop exact repeats, and fixtures whose result is also there. Returns what is left and the places dropped."""
     key = (matches.day * len(matches.teams) + matches.home) * len(matches.teams) + matches.away
     order = np.argsort(key, kind="stable")
-    again = np.r_[False, np.diff(key[order]) == 0]
+    again = np.r_[False, np.diff(key[order]) == 0][: len(key)]
     # Only the rows that share their day and sides with another need a closer look.
     shared = again | np.roll(again, -1)
     rows, meeting = order[shared], np.cumsum(~again[shared])

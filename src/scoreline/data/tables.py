@@ -40,10 +40,10 @@ def read_tables(source: Source, layout: Layout) -> list[Table]:
     headers = [_find_header(ways, layout) for ways in open_sheets(content)]
     fitting = [header for header in headers if not layout.missing(header.headings)]
     tables = [_from_sheet(header, layout) for header in fitting or [max(headers, key=lambda header: header.fit)]]
-    tables = [table for table in tables if len(table.rows)]
-    if not tables:
+    filled = [table for table in tables if len(table.rows)]
+    if not filled and not layout.may_be_empty:
         raise ScorelineError(f"{content.name} has a header but no rows")
-    return tables
+    return filled or tables[:1]
 
 
 def read_table(source: Source, layout: Layout) -> Table:
