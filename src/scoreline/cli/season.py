@@ -16,6 +16,7 @@ from scoreline.engine.run import Runs
 from scoreline.errors import ScorelineError
 from scoreline.report.forecasts import TableName, forecast_table, forecast_text
 from scoreline.tournament.league import League, find_season
+from scoreline.wording import counted
 
 
 def _rule(description: str, metavar: str) -> Any:
@@ -83,5 +84,5 @@ def forecast_season(
     forecast = engine.play_season(found, model, Runs.of(repeats.n, playing.seed, **work), conditions)
     about = playing.heading(forecast.tournament, about, forecast.seed, forecast.n, len(forecast.known.played))
     if forecast.inferred:
-        about += f"\n{forecast.inferred} fixtures are not in the results, and were inferred"
+        about += f"\nInferred {counted(forecast.inferred, 'fixture')} that the results do not list"
     return forecast, about
