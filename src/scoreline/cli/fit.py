@@ -67,7 +67,7 @@ def fit(
     kind = plot_kind or (PlotName.rating_history if history else PlotName.ratings)
     plot.save(getattr(plots, kind.name), model, *[history] * bool(history))
     if history and dated is not None:
-        teams = [model.teams.names[model.teams.index(team)] for team in history]
+        teams = [model.teams.spell(team) for team in history]
         output.table(dated[dated["team"].isin(teams)], _formats(model), about=about)
     elif against:
         ranks = compare_ranking(model, against)

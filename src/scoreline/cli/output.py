@@ -19,6 +19,7 @@ from rich.console import Console, RenderableType
 from scoreline.files import write_file
 from scoreline.report.tables import plain, to_csv, to_json, to_text
 from scoreline.wording import Formats
+from scoreline.workers import Progress
 
 
 class Format(StrEnum):
@@ -93,7 +94,7 @@ def note(message: object) -> None:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress(label: str) -> Iterator[Progress]:
     """Yield a function of (done, total) that draws a bar on a terminal once the work proves long."""
     started = time.monotonic()
     bar = None
@@ -103,9 +104,9 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
         if bar is None:
             if time.monotonic() - started < 0.5 or not sys.stderr.isatty():
                 return
-            from rich.progress import Progress
+            from rich.progress import Progress as Bar
 
-            bar = Progress(console=Console(stderr=True), transient=True)
+            bar = Bar(console=Console(stderr=True), transient=True)
             bar.add_task(label)
             bar.start()
         bar.update(bar.task_ids[0], completed=done, total=total)

@@ -99,7 +99,7 @@ def _shortens(short: str, full: str) -> bool:
 def _renamed(results: Results) -> dict[str, str]:
     teams = results.matches.teams
     written = {cell for table in results.tables for side in ("home_team", "away_team") for cell in table[side].cells}
-    read_as = {cell: teams.names[teams.index(results.rename(cell))] for cell in sorted(written)}
+    read_as = {cell: teams.spell(results.rename(cell)) for cell in sorted(written)}
     return {cell: name for cell, name in read_as.items() if cell != name}
 
 

@@ -73,6 +73,10 @@ class Roster:
             raise unknown("team", name, self.names)
         return code
 
+    def spell(self, name: str) -> str:
+        """Return a team's name as the roster has it, or raise as `index` does."""
+        return self.names[self.index(name)]
+
 
 @cache
 def _national_teams() -> dict[str, str]:

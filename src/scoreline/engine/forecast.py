@@ -36,7 +36,7 @@ class Forecast:
         self._counts = self._count(detail)
 
     def __repr__(self) -> str:
-        return f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}\n{self.stages}"
+        return f"{self._caption}\n{self.stages}"
 
     @cached_property
     def stages(self) -> pd.DataFrame:
@@ -174,8 +174,10 @@ class Forecast:
             slots = (
                 milestones[name] if name in milestones else [f"{positions.index(name) + 1}{table['group'].iloc[line]}"]
             )
-            is_sure = self.prospects.must_reach(team, slots)
-            settled[line, column] = is_sure if chances[line, column] else not self.prospects.may_reach(team, slots)
+            if chances[line, column]:
+                settled[line, column] = self.prospects.must_reach(team, slots)
+            else:
+                settled[line, column] = not self.prospects.may_reach(team, slots)
         return pd.DataFrame(settled, table.index, columns)
 
     def shown(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -191,8 +193,11 @@ class Forecast:
         return table if table["group"].nunique() > 1 else table.drop(columns="group")
 
     def _repr_html_(self) -> str:
-        caption = f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}"
-        return notebook_table(caption, self.overview, dict.fromkeys(self.tournament.milestones, percent))
+        return notebook_table(self._caption, self.overview, dict.fromkeys(self.tournament.milestones, percent))
+
+    @property
+    def _caption(self) -> str:
+        return f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}"
 
     @cached_property
     def _teams(self) -> "pd.Index[str]":
@@ -206,13 +211,13 @@ class Forecast:
 
     def _counted(self, detail: Detail) -> Counts:
         """Return counts in at least this detail, playing the same tournaments again if need be."""
-        if self._counts.counter.detail < detail:
+        if self._counts.tallier.detail < detail:
             self._counts = self._count(detail)
         return self._counts
 
     def _count(self, detail: Detail) -> Counts:
         planner = Planner(*self.scenario, detail)
-        return Counts(planner.counter, self._runs.play(planner.plan.for_runs(self.n)))
+        return Counts(planner.tallier, self._runs.play(planner.plan.for_runs(self.n)))
 
     def _order(self, reached: Tallies) -> NDArray[np.intp]:
         """Sort by the first outcome, then by the stages from last to first, then by the other outcomes."""
@@ -224,14 +229,14 @@ class Forecast:
 
     def _variance_inflation(self) -> NDArray[np.float64] | float:
         """Tournaments that share a pool of drawn ratings are not quite independent: measure by how much."""
+        if self.scenario.strengths.covariance is None:
+            return 1.0
         planner = Planner(*self.scenario, Detail.STAGES)
         plan = planner.plan.for_runs(self.n)
-        if not plan.spread.size:
-            return 1.0
         runs, player, batches = min(self.n, plan.reuse * Size.LANES), kernel.Player(plan), []
         for batch in range(ERROR_BATCHES):
             play_chunk(player, plan, self.seed, batch, runs)
-            batches.append(Counts(planner.counter, player.tallies.astype(np.int64)).reached() / runs)
+            batches.append(Counts(planner.tallier, player.tallies.astype(np.int64)).reached() / runs)
         mean, variance = np.mean(batches, axis=0), np.var(batches, axis=0, ddof=1)
         independent = mean * (1 - mean) / runs
         inflation: NDArray[np.float64] = np.divide(variance, independent, out=np.ones_like(mean), where=variance > 0)

@@ -47,7 +47,7 @@ def needs(
     runs = Runs.of(n, seed, threads, executor, progress)
     rules, strengths, known = set_up(tournament, model, conditions)
     strengths.require_goals()
-    team = rules.teams[Roster(rules.teams).index(team)]
+    team = Roster(rules.teams).spell(team)
     pairing = _next_match(team, rules, Prospects(rules, known))
     opponent = pairing.away if team == pairing.home else pairing.home
     ways_on = _ways_on(rules, rules.fixtures[pairing.fixture])

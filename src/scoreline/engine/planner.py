@@ -1,6 +1,6 @@
 """From a tournament, the teams' strengths and what is known, to the plan that the kernel reads."""
 
-import collections
+from collections import Counter
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from scoreline.engine.known import Known
 from scoreline.engine.program import Plan, Program
 from scoreline.engine.standings import Standings, split
 from scoreline.engine.strengths import Strengths
-from scoreline.engine.tallies import Counter, Detail
+from scoreline.engine.tallies import Detail, Tallier
 from scoreline.errors import ScorelineError
 from scoreline.tournament.rules import COLUMNS, OPPONENTS, Best, Contest, Fixture, Group, Tie, Tournament
 
@@ -24,7 +24,7 @@ class Planner:
         self.tournament, self.strengths, self.known, self.detail = tournament, strengths, known, detail
         self.program = Program(len(tournament.teams), keep_all=detail is Detail.ROWS)
         self.slots = {team: row for row, team in enumerate(tournament.teams)}
-        self.counter = Counter(self.program, tournament, self.slots, detail)
+        self.tallier = Tallier(self.program, tournament, self.slots, detail)
         self.goals: dict[Fixture, int] = {}
         self.ranks: dict[Contest, int] = {}
         self.tables: dict[Group, dict[str, int]] = {}
@@ -34,7 +34,6 @@ class Planner:
         for best in (contest for contest in tournament.contests if isinstance(contest, Best)):
             self._reserve(best.members)
             self._best_columns[best] = {name: self.program.totals.keep(len(best.groups)) for name in best.tie_breaks}
-        self._wanted = {*tournament.next_contests, *(slot for slots in tournament.outcomes.values() for slot in slots)}
         # Consolations go last, so that playing them changes nothing else.
         for contest in sorted(tournament.contests, key=tournament.consolations.__contains__):
             self._reserve(contest.places)
@@ -44,7 +43,7 @@ class Planner:
                 self._add_best(contest)
             elif detail >= Detail.PLACES or contest not in tournament.consolations:
                 self._add_tie(contest)
-        self.counter.places()
+        self.tallier.places()
         self.plan = self._finish()
 
     def _reserve(self, slots: tuple[str, ...]) -> None:
@@ -62,7 +61,7 @@ class Planner:
             for side in range(2):
                 program.add(Op.FILL, target=goals + side, size=1, start=int(given[0].scores[0][side]))
             if decides:
-                self.counter.pairing(decides, home, away)
+                self.tallier.pairing(decides, home, away)
             return
         match = {"home": home, "away": away, "goals": goals, "venue": self.strengths.venues[fixture.host]}
         if named and self.strengths.abilities is None:
@@ -70,7 +69,7 @@ class Planner:
         else:
             op = Op.PLAY_PAIRING if self.strengths.abilities is None else Op.PLAY_DECIDER
             margin_only = isinstance(contest, Tie) and contest.away_goals == "never" and self.detail < Detail.SCORES
-            program.add(op, (), **match, rule=margin_only, target=self.counter.meetings(decides))
+            program.add(op, (), **match, rule=margin_only, target=self.tallier.meetings(decides))
         for one, other, scores in given:
             chances = np.cumsum([score.chance for score in scores])
             limits = np.round(chances / chances[-1] * (2**31 - 1)).astype(int)
@@ -89,7 +88,7 @@ class Planner:
         self.tables[group] = {name: standings.column(name) for name in COLUMNS[:3]}
         self._add_places(group)
         self._count_scores(group)
-        self.counter.table(group, self.tables[group])
+        self.tallier.table(group, self.tables[group])
         for best, columns in self._best_columns.items():
             if group in best.groups:
                 for name, column in columns.items():
@@ -132,7 +131,7 @@ class Planner:
 
     def _add_places(self, contest: Group | Best) -> None:
         for rank, place in enumerate(contest.places):
-            if self.detail >= Detail.PLACES or place in self._wanted:
+            if self.detail >= Detail.PLACES or place in self.tournament.wanted:
                 self._pick(Op.PICK_TEAM, contest, rank, None, self.slots[place])
 
     def _pick(self, op: Op, contest: Group | Best, rank: int, column: int | None, target: int) -> None:
@@ -166,19 +165,19 @@ class Planner:
             program.add(Op.AWARD, home=winner, away=loser, target=self.slots[tie.places[0]])
         self._count_scores(tie)
         if tie in self.endings and not is_over:
-            self.counter.ending(tie, self.endings[tie])
+            self.tallier.ending(tie, self.endings[tie])
 
     def _count_scores(self, contest: Contest) -> None:
         for fixture in contest.fixtures:
             if fixture not in self.known.played:
-                self.counter.score(contest, self.goals[fixture])
+                self.tallier.score(contest, self.goals[fixture])
 
     def _needs_wide_totals(self) -> bool:
         """Say whether a table could hold numbers past 127. Goals that average 64 get there once in 10^12."""
         wide, rate = False, min(self.strengths.highest_rate, Size.HIGHEST_RATE)
         for group in self.tournament.groups:
-            goals: collections.Counter[str] = collections.Counter()
-            matches = collections.Counter(side for fixture in group.fixtures for side in (fixture.home, fixture.away))
+            goals: Counter[str] = Counter()
+            matches = Counter(side for fixture in group.fixtures for side in (fixture.home, fixture.away))
             for fixture in group.fixtures:
                 scores = [max(score[:2]) for given in self.known.given(fixture) for score in given.scores]
                 goals.update(dict.fromkeys([fixture.home, fixture.away], round(max([rate, *scores]) + 0.5)))

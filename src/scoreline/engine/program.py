@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from scoreline.engine.kernel import STEP_FIELDS, Op
+from scoreline.engine.kernel import STEP_FIELDS, Op, Size
 
 SHORT_FORECAST = 100_000
 _FIELD = {name: column for column, name in enumerate(STEP_FIELDS)}
@@ -30,12 +30,16 @@ class Plan:
     reuse: int  # blocks played on one pool of drawn ratings
     chunk: int  # blocks played in one call of the kernel
 
+    @property
+    def chunk_runs(self) -> int:
+        return self.chunk * Size.LANES
+
     def for_runs(self, n: int) -> "Plan":
         """Return the plan for a forecast of `n` runs. A short one can afford new ratings for every block."""
         return replace(self, reuse=1) if n <= SHORT_FORECAST else self
 
 
-class Rows:
+class Arena:
     """Hands out rows of the kernel's memory."""
 
     def __init__(self, *, keep_all: bool) -> None:
@@ -59,7 +63,7 @@ class Program:
     """A plan being written."""
 
     def __init__(self, teams: int, *, keep_all: bool) -> None:
-        self.cells, self.totals = Rows(keep_all=keep_all), Rows(keep_all=keep_all)
+        self.cells, self.totals = Arena(keep_all=keep_all), Arena(keep_all=keep_all)
         self.nobody = self.cells.keep(teams + 1) + teams  # the kernel fills these: a row for each team, and this one
         self.steps: list[list[int]] = []
         self.lists: list[int] = [0]

@@ -41,7 +41,7 @@ def play_chunk(
 
 def chunks(plan: Plan, first: int, last: int) -> Iterator[tuple[int, int]]:
     """Yield the number and the runs of each chunk from run `first`, which starts one, up to run `last`."""
-    size = plan.chunk * Size.LANES
+    size = plan.chunk_runs
     return ((start // size, min(size, last - start)) for start in range(first, last, size))
 
 
@@ -81,7 +81,7 @@ class Runs:
         """Return the tallies of all the runs."""
         # Tasks are short, so that Ctrl-C is heard at once; but a task for another machine must be worth its journey.
         at_once, most_chunks = (256, 256) if self.executor else (4 * thread_count(self.threads), 4)
-        size = plan.chunk * int(Size.LANES)
+        size = plan.chunk_runs
         task = size * min(max(self.n // (size * at_once), 1), most_chunks)
         tallies = np.zeros(plan.tally_size, np.int64)
         pending: deque[Future[Tallies]] = deque()

@@ -38,7 +38,7 @@ class SeasonForecast(Forecast):
         return self.shown(self.table.filter(regex=r"^(?!position_\d+$)"))
 
     def __repr__(self) -> str:
-        return f"{self.tournament.name}, {self.n:,} runs, seed {self.seed}\n{self.table}"
+        return f"{self._caption}\n{self.table}"
 
 
 def season(

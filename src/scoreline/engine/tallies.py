@@ -26,7 +26,7 @@ class Detail(IntEnum):
 
 
 @dataclass(frozen=True)
-class Counter:
+class Tallier:
     """Adds the steps that count."""
 
     program: Program
@@ -82,15 +82,15 @@ class Counter:
 class Counts:
     """The kernel's tallies, as tables by key."""
 
-    counter: Counter
+    tallier: Tallier
     tallies: Tallies
 
     def __getitem__(self, key: Hashable) -> Tallies:
-        start, (rows, columns) = self.counter.program.tallies[key]
+        start, (rows, columns) = self.tallier.program.tallies[key]
         return self.tallies[start : start + rows * columns].reshape(rows, columns)
 
     def __contains__(self, key: Hashable) -> bool:
-        return key in self.counter.program.tallies
+        return key in self.tallier.program.tallies
 
     def meetings(self, stage: str) -> Tallies:
         """Return how often each two teams met in a knockout round."""
@@ -98,7 +98,7 @@ class Counts:
 
     def reached(self) -> Tallies:
         """Return how often each team reached each stage and outcome."""
-        tournament = self.counter.tournament
+        tournament = self.tallier.tournament
         columns = [
             self.meetings(name) if name in tournament.rounds else np.hstack([self["slot", slot] for slot in slots])
             for name, slots in tournament.milestones.items()

@@ -43,7 +43,7 @@ class WhatIf:
         text = " ".join(str(text).split())
 
         def sides(found: re.Match[str]) -> tuple[str, str]:
-            one, other = (teams.names[teams.index(name)] for name in (text[: found.start()], text[found.end() :]))
+            one, other = teams.spell(text[: found.start()]), teams.spell(text[found.end() :])
             if one == other:
                 raise ScorelineError(f"in {text!r}, {one} plays itself")
             return one, other

@@ -145,8 +145,7 @@ class FittedModel(ABC):
         likeliest score, over 2.5 goals, both to score, and the first side's chance to advance in a knockout match.
         """
         matches, scores = self._forecast(fixtures)
-        names = ["p_home", "p_draw", "p_away", "expected_home_goals", "expected_away_goals"]
-        columns = {name: getattr(scores, name) for name in names}
+        columns: dict[str, Floats | Integers] = {**scores.columns}
         if markets:
             columns |= zip(["odds_home", "odds_draw", "odds_away"], fair_odds(scores.outcomes), strict=True)
             columns |= zip(["likeliest_home", "likeliest_away", "p_likeliest"], scores.likeliest_score, strict=True)

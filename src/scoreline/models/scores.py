@@ -57,6 +57,12 @@ class Scores:
     def p_away(self) -> Floats:
         return self.outcomes.lose
 
+    @property
+    def columns(self) -> dict[str, Floats]:
+        """What every table of match forecasts has."""
+        names = ["p_home", "p_draw", "p_away", "expected_home_goals", "expected_away_goals"]
+        return {name: getattr(self, name) for name in names}
+
     @cached_property
     def outcomes(self) -> Chances:
         """The chances that the home side wins, draws and loses."""

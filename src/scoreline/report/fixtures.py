@@ -40,8 +40,7 @@ def predict_fixtures(
         "away_team": [pairing.away for pairing in pairings],
         "host": [pairing.fixture.host for pairing in pairings],
     }
-    names = ["p_home", "p_draw", "p_away", "expected_home_goals", "expected_away_goals"]
-    table = pd.DataFrame(columns | {name: getattr(scores, name) for name in names})
+    table = pd.DataFrame(columns | scores.columns)
     return table if pool is None else table.join(pool_tips(scores, pool))
 
 

@@ -23,7 +23,7 @@ def home_shares(tournament: Tournament, given: Shares) -> Shares:
             raise unknown("host", host, [*teams.names, HOME, NEUTRAL])
         shares[host] = {} if own is None else {teams.names[own]: 1.0}
         if listed is not None:
-            shares[host] |= {teams.names[teams.index(t)]: share for t, share in given[countries.names[listed]].items()}
+            shares[host] |= {teams.spell(t): share for t, share in given[countries.names[listed]].items()}
     used = Roster(dict.fromkeys(fixture.host for fixture in tournament.fixtures))
     for country in given:
         if used.find(country) is None and teams.find(country) is None and not is_national_team(country):
@@ -45,13 +45,13 @@ def with_hosts(tournament: Tournament, hosts: str | Iterable[str] | Mapping[str,
     for text in [hosts] if isinstance(hosts, str) else hosts:
         name, given, share = (part.strip() for part in text.partition("="))
         if given:
-            shares[teams.names[teams.index(name)]] = _share(share, text)
+            shares[teams.spell(name)] = _share(share, text)
         elif (country := countries.find(name)) is not None:
             shares = {**tournament.home_shares[countries.names[country]], **shares}
             if (own := teams.find(name)) is not None:
                 shares[teams.names[own]] = 1.0
         elif name.lower() != NEUTRAL and (teams.find(name) is not None or not is_national_team(name)):
-            shares[teams.names[teams.index(name)]] = 1.0
+            shares[teams.spell(name)] = 1.0
     host = " and ".join(shares) or NEUTRAL
 
     moved: dict[Contest, Contest] = {}

@@ -182,7 +182,7 @@ def _tournament(
             raise ScorelineError(
                 f"the deduction of {team} must be a whole number of points up to 1,000, not {points!r}"
             )
-        starting_points[teams[roster.index(team)]] -= abs(int(points))  # people write a deduction with either sign
+        starting_points[roster.spell(team)] -= abs(int(points))  # people write a deduction with either sign
     group = Group(
         "league", "league", teams, fixtures, TIE_BREAKS[tie_break], tie_break == "head_to_head", 3, 1, starting_points
     )

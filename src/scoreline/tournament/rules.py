@@ -145,11 +145,17 @@ class Tournament:
         return tuple(contest for contest in self.contests if isinstance(contest, Tie))
 
     @cached_property
+    def wanted(self) -> frozenset[str]:
+        """The slots that lead somewhere: to another contest, or to an outcome."""
+        return frozenset(self.next_contests).union(*self.outcomes.values())
+
+    @cached_property
     def consolations(self) -> frozenset[Contest]:
         """The ties between losers that lead nowhere: the third-place match."""
         losers = {tie.places[1] for tie in self.ties}
-        wanted = {*self.next_contests, *(slot for slots in self.outcomes.values() for slot in slots)}
-        return frozenset(tie for tie in self.ties if losers.issuperset(tie.members) and wanted.isdisjoint(tie.places))
+        return frozenset(
+            tie for tie in self.ties if losers.issuperset(tie.members) and self.wanted.isdisjoint(tie.places)
+        )
 
     @cached_property
     def rounds(self) -> tuple[str, ...]:

@@ -79,7 +79,8 @@ def group_stage(stage: GroupStageFile, host: str | None, spell: Spell) -> Iterat
         raise ScorelineError("give `fixtures` or `legs`, not both")
     pairs = [pairing(text, "fixtures") for text in stage.fixtures]
     pairs = pairs or [pair for group in members.values() for pair in round_robin(group, stage.legs)]
-    if idle := [name for name in group_of if name not in {side for pair in pairs for side in pair}]:
+    playing = {side for pair in pairs for side in pair}
+    if idle := [name for name in group_of if name not in playing]:
         raise ScorelineError(f"{idle[0]} has no match in `fixtures`")
 
     hosts = {}
@@ -97,6 +98,7 @@ def group_stage(stage: GroupStageFile, host: str | None, spell: Spell) -> Iterat
             hosts[pair] = country
     usual = _usual_host(stage, host or (HOME if stage.fixtures else None))
     starting_points = {member(team, "starting_points"): points for team, points in stage.starting_points.items()}
+    steps = tie_breaks(stage.tie_breaks)
 
     groups = tuple(
         Group(
@@ -104,7 +106,7 @@ def group_stage(stage: GroupStageFile, host: str | None, spell: Spell) -> Iterat
             name,
             members[name],
             tuple(Fixture(*pair, hosts.get(pair, usual)) for pair in pairs if pair[0] in members[name]),
-            tie_breaks(stage.tie_breaks),
+            steps,
             stage.restart,
             stage.win,
             stage.draw,
