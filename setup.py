@@ -28,13 +28,14 @@ else:
         *("-fno-math-errno", "-ffinite-math-only", "-fno-signed-zeros"),
         # The steps run faster, and compile sooner, as functions of their own.
         *("-fno-inline-functions", "-fno-inline-functions-called-once"),
-        "-funroll-loops",  # loops over lanes are so short that counting them shows
+        "-fno-jump-tables",  # a jump to the next step is harder to predict than a few branches
+        *("-funroll-loops", "--param=max-unroll-times=2"),  # loops over lanes are so short that counting them shows
         # Without these, gcc leaves the ranking of a group unvectorised.
         *("--param=vect-max-version-for-alias-checks=64", "--param=max-completely-peeled-insns=1000"),
     ]
     VECTORS = {
         "sse4": ["-msse4.1"],
-        "avx2": ["-mavx2"],
+        "avx2": ["-mavx2", "-mtune=skylake"],
         "avx512": ["-mavx512f", "-mavx512bw", "-mavx512cd", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"],
     }
 # A universal Python on macOS compiles for two processors at once, and only x86-64 may be given these flags.

@@ -79,7 +79,7 @@ def test_the_stream_of_a_seed_changes_only_on_purpose():
     matches = sl.scorelines(league("ABC"), scoring(A=2, B=1, C=0.5), n=2000, seed=1)
     ties = sl.scorelines(final(), scoring(A=2, B=1), n=2000, seed=1)
     goals = np.concatenate([rows[["home_score", "away_score"]].to_numpy(np.uint8) for rows in (matches, ties)])
-    assert hashlib.sha256(goals.tobytes()).hexdigest()[:12] == "a959c5441d79"
+    assert hashlib.sha256(goals.tobytes()).hexdigest()[:12] == "3ca16a364d8f"
 
 
 @pytest.mark.parametrize("n", [1, 1023, 1025, 40_000])

@@ -241,7 +241,7 @@ def assert_goals_follow_the_rates(scenario, sample, errors):
     """Compare each team's goals with what the rates expect, in the last block, whose ratings had these errors."""
     rules, strengths, known = scenario
     runs, size = np.arange(Size.LANES, RUNS), len(rules.teams)
-    attack, defense = errors[:, runs % errors.shape[1]].reshape(2, size, -1)
+    attack, defense = errors[:, runs % 4 * 16 + runs % Size.DRAWS // 4].reshape(2, size, -1)  # as in `set_of`
     surprise, expected = np.zeros((2, 2, 2, size))
     for fixture, contest in rules.fixtures.items():
         has_extra_time = isinstance(contest, Tie) and fixture is contest.fixtures[-1] and contest.extra_time != "none"

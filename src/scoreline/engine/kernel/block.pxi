@@ -25,8 +25,8 @@ cdef extern from *:
 cdef extern from "vectors.h" nogil:
     void count_goals(const int8_t* limits, int depth, const uint8_t* digits, int shift, const uint8_t* bits,
                      uint8_t flip, const uint8_t* start, uint8_t* goals, int lanes)
-    void put_products(const float* one, const float* its_factors, const float* other, const float* other_factors,
-                      float* out)
+    void fetch_pairs(const double* pairs, const size_t* at, const double* factors, const size_t* theirs, float* firsts,
+                     float* seconds)
 
 # An entry of a group table, and a column of them. A cup's fit in a byte, which doubles the lanes in a vector.
 ctypedef fused Total:
@@ -40,8 +40,8 @@ ctypedef fused Column:
 cpdef enum Size:
     LANES = 1024
     STRIDE = LANES + 64  # between rows: a power of two would crowd them into a few cache sets
-    PLANE = STRIDE // 4  # see `pair_in`
-    DRAWS = 64  # sets of ratings in play at once; lane i has set i % DRAWS
+    PLANE = STRIDE // 4  # see `rates_in`
+    DRAWS = 64  # sets of ratings in play at once; see `set_of`
     DEEPEST = 24  # rows of limits that a draw of goals can need
     STREAMS = 32  # random generators
     TURNS = LANES // (8 * STREAMS)  # words from each, for a row of bytes
@@ -83,11 +83,11 @@ cdef struct Share:
 cdef struct Block:
     # Scratch rows come first, to share the alignment of the whole.
     uint16_t bits[LANES]
-    uint16_t index[3][STRIDE]
+    uint16_t index[STRIDE]
     int8_t digit_limits[2][2][DEEPEST * 16]  # by side and place
     uint8_t scratch[5][STRIDE]
     uint8_t digits[2][STRIDE]  # of the rates that were last drawn from: see poisson.pxi
-    float pairs[2 * STRIDE]  # both sides' rates in the match just played: see `pair_in`
+    float rates[2 * STRIDE]  # both sides' rates in the match just played: see `rates_in`
     float part[3][STRIDE]
     Random random
     Random aside  # for what only some plans draw
@@ -102,7 +102,7 @@ cdef struct Block:
     Limits* limits  # three for each fixture
     float* normals
     float* errors  # [rating][draw], every attack first
-    float* factors  # that they put on goals: see `to_factors`
+    float* factors  # that they put on goals
     float* form  # [venue][role][team][draw][2]: `usual_form` with those factors
     uint32_t* tallies
     uint64_t* answers  # what the look-ahead of draws has found out
@@ -123,12 +123,12 @@ cdef struct Block:
     int next_step
     int rank_sum  # at the last `Repeat`
     int teams, venues
+    int reuse  # blocks that one pool of ratings serves: a power of two
     int runs_to_a_draw  # neighbouring lanes that share one, where it may be shared
     int live  # lanes that count: the last block may not be full
     float shared
     bint uncertain
     bint wide
-    bint keeps_limits  # for more blocks than one
 
 
 cdef inline uint8_t* cell(Block* block, int row) noexcept nogil:
@@ -143,9 +143,14 @@ cdef inline const int32_t* items(Block* block, List of) noexcept nogil:
     return block.lists + of.start
 
 
-cdef inline float* pair_in(Block* block, size_t lane) noexcept nogil:
-    """Return a lane's two rates. Eight neighbours lie in eight planes, so that shifts join their digits in a word."""
-    return block.pairs + lane % 8 * PLANE + lane // 8 * 2
+cdef inline float* rates_in(Block* block, size_t lane) noexcept nogil:
+    """Return a lane's home rate, a row before its away rate. Neighbours lie in four planes: see `join_digits`."""
+    return block.rates + lane % 4 * PLANE + lane // 4
+
+
+cdef inline uint16_t set_of(uint16_t lane) noexcept nogil:
+    """Return the set of ratings of one of the first DRAWS lanes. In this order, shifts join four limits in a word."""
+    return lane % 4 * (DRAWS // 4) + lane // 4
 
 
 cdef inline uint8_t mask(bint condition) noexcept nogil:

@@ -40,7 +40,6 @@ cdef class Player:
     cdef Block* block
     cdef const int32_t[:, ::1] steps
     cdef const float[:, ::1] spread
-    cdef int reuse
     cdef list owned
     cdef readonly object cells, totals, errors, tallies
 
@@ -51,7 +50,7 @@ cdef class Player:
         cdef const float[::1] lot_weights = plan.lot_weights
         cdef const float[::1] tilts = plan.tilts
         cdef int teams = rates.shape[1]
-        self.steps, self.spread, self.reuse, self.owned = plan.steps, plan.spread, plan.reuse, [plan]
+        self.steps, self.spread, self.owned = plan.steps, plan.spread, [plan]
         self.owned += [rates, usual_form]
         self.block = block = <Block*>self.reserve(sizeof(Block))
         block.teams, block.shared, block.wide, block.uncertain = teams, plan.shared, plan.wide, len(plan.spread) > 0
@@ -62,13 +61,13 @@ cdef class Player:
         block.before = <uint8_t*>self.reserve(2 * teams * STRIDE)
         block.keys = <int8_t*>self.reserve(MOST_KEYS * teams * STRIDE * block.wide)
         block.may_be_level = <uint8_t*>self.reserve(teams * teams)
-        block.keeps_limits, block.runs_to_a_draw = plan.reuse > 1, plan.runs_to_a_draw
+        block.reuse, block.runs_to_a_draw = plan.reuse, plan.runs_to_a_draw
         block.hat = <float*>self.reserve(len(lot_weights) * STRIDE * 4)
         block.form = <float*>self.reserve(usual_form.size * DRAWS * 4)
         block.factors = <float*>self.reserve(2 * teams * DRAWS * 4)
         self.owned[len(self.owned) - 1].view(np.float32)[:] = 1
         block.normals = <float*>self.reserve((teams * DRAWS + LANES) * 4)
-        block.limits = <Limits*>self.reserve((plan.fixtures if block.keeps_limits else 1) * 3 * sizeof(Limits))
+        block.limits = <Limits*>self.reserve((plan.fixtures if plan.reuse > 1 else 1) * 3 * sizeof(Limits))
         block.answers, block.answer_count = <uint64_t*>self.reserve(plan.answers * 8), plan.answers
         block.patience = PATIENCE
         block.reached = <uint16_t*>self.reserve(plan.stake_columns * teams * DRAWS * 2)
@@ -105,7 +104,7 @@ cdef class Player:
         self.tallies[:] = 0
         with nogil:
             for number in range((runs + LANES - 1) // LANES):
-                if number % self.reuse == 0:
+                if number % block.reuse == 0:
                     seed_random(&block.random, ~key ^ scramble(number))
                     if block.uncertain:
                         draw_form(block, &self.spread[0, 0])

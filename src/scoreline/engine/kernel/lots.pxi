@@ -14,7 +14,8 @@ cdef inline void make_distinct(RandomBytes bits, const uint8_t* turn, uint8_t ti
 cdef void draw_lots(Block* block, const DrawLots* step) noexcept nogil:
     """Give each team random bits above a ticket of its own. Tickets are shuffled, then scrambled lane by lane."""
     cdef uint8_t tickets[256]
-    cdef uint8_t* turn = block.scratch[0]
+    cdef RandomBytes bits = next_bytes(&block.random)
+    cdef uint8_t* turn = <uint8_t*>memcpy(block.scratch[0], bits.row, LANES)  # the pool may be renewed meanwhile
     cdef uint8_t low = 0
     cdef int member, other
     cdef char* lots
@@ -24,13 +25,12 @@ cdef void draw_lots(Block* block, const DrawLots* step) noexcept nogil:
         other = below(&block.random, member + 1)
         tickets[member] = member
         tickets[member], tickets[other] = tickets[other], member
-    fill_random(&block.random, turn, 1)
     for member in range(step.size):
         lots = total(block, step.target + member)
         if block.wide:
-            make_distinct(next_bytes(&block.random), turn, tickets[member], low, <Wide>lots)
+            make_distinct(next_bytes(&block.random), turn, tickets[member] ^ bits.flip, low, <Wide>lots)
         else:
-            make_distinct(next_bytes(&block.random), turn, tickets[member], low, <Narrow>lots)
+            make_distinct(next_bytes(&block.random), turn, tickets[member] ^ bits.flip, low, <Narrow>lots)
 
 
 cdef inline void add_weights(Floats weights, Floats sums) noexcept nogil:

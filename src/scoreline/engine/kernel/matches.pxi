@@ -24,22 +24,30 @@ cdef inline void share_rates(const float* rates, const float* home_attack, const
 cdef void prepare_fixture(Block* block, const PlayFixture* step, Limits* limits) noexcept nogil:
     """Work out the limits of the shared goals and of each side's own, for the ratings now in play."""
     cdef float* rates = block.part[0]
-    cdef int part
+    cdef float* terms = block.part[1]
+    cdef float* left = block.part[2]
+    cdef uint64_t fractions = split_mix(&block.random.single)
+    cdef int part, at, pair
     share_rates(venue_rates(block, step.venue) + 2 * (step.home_team * block.teams + step.away_team),
                 block.factors + step.home_team * DRAWS, block.factors + step.away_team * DRAWS, block.teams * DRAWS,
                 block.shared, rates, rates + DRAWS, rates + 2 * DRAWS)
     for part in range(not block.shared, 3):
-        write_limits(limits + part, rates + part * DRAWS, below(&block.random, 1 << 24))
+        at = part * DRAWS
+        start_limits(limits + part, rates + at, terms + at, left + at, fractions >> 16 * part, min(block.reuse, 8))
+    for part in range(not block.shared, 3):
+        at = part * DRAWS
+        for pair in range((limits[part].depth + 1) // 2):
+            write_limits(<Places>limits[part].rows[2 * pair], 2 * pair, rates + at, terms + at, left + at)
     limits.pool = block.pool
 
 
 cdef void play_fixture(Block* block, const PlayFixture* step) noexcept nogil:
-    cdef Limits* limits = block.limits + 3 * step.limits * block.keeps_limits
+    cdef Limits* limits = block.limits + 3 * step.limits * (block.reuse > 1)
     cdef uint8_t* both = block.nothing
     cdef int side
     if step.home_part and not ever_equal(cell(block, step.home_part), cell(block, step.away_part)):
         return
-    if not block.keeps_limits or limits.pool != block.pool:
+    if block.reuse == 1 or limits.pool != block.pool:
         prepare_fixture(block, step, limits)
     if block.shared:
         both = block.scratch[0]
@@ -48,61 +56,53 @@ cdef void play_fixture(Block* block, const PlayFixture* step) noexcept nogil:
         draw_by_limits(block, limits + 1 + side, both, cell(block, step.goals + side))
 
 
-cdef inline void find_places(const uint16_t* home, const uint16_t* away, uint16_t teams, bint uncertain,
-                             Shorts index) noexcept nogil:
-    """Write where each lane's pairing is, and each side's form: in each row the even lanes, and then the odd ones."""
-    cdef uint16_t pair, ours, theirs
-    cdef int turn, odd
-    for turn in range(LANES // DRAWS):
-        for pair in range(HALF):  # vectorised
-            for odd in range(2):
-                ours, theirs = home[turn * HALF + pair] >> 8 * odd & 255, away[turn * HALF + pair] >> 8 * odd & 255
-                index[odd * (LANES // 2) + turn * HALF + pair] = ours * teams + theirs
-                if uncertain:
-                    index[STRIDE + odd * (LANES // 2) + turn * HALF + pair] = ours * DRAWS + 2 * pair + odd
-                    index[2 * STRIDE + odd * (LANES // 2) + turn * HALF + pair] = theirs * DRAWS + 2 * pair + odd
-
-
-cdef inline size_t fourth(uint64_t word, size_t k) noexcept nogil:
-    return word >> 16 * k & 0xFFFF
+cdef inline void find_places(const uint32_t* home, const uint32_t* away, uint16_t teams, bint uncertain,
+                             Places pairings, Places forms) noexcept nogil:
+    """Write where each lane's pairing is, and each side's form, in the planes of `rates_in`."""
+    cdef uint32_t word, plane, ours, theirs, sets
+    for word in range(LANES // 4):  # vectorised
+        sets = word % (DRAWS // 4) * 0x10001
+        for plane in range(4):
+            ours, theirs = home[word] >> 8 * plane & 255, away[word] >> 8 * plane & 255
+            pairings[plane * PLANE + word] = ours * teams + theirs
+            if uncertain:
+                forms[plane * PLANE + word] = (ours | theirs << 16) * DRAWS + sets + set_of(plane) * 0x10001
 
 
 cdef inline void fetch_rates(Block* block, int venue, bint uncertain, uint32_t* meetings, bint counts) noexcept nogil:
-    """Fetching is bound by loads and stores, so this reads indices by the word and writes two lanes at once."""
-    cdef const double* table = <double*>venue_rates(block, venue)  # a pair of floats is moved as one
-    cdef const float* at_home = block.form + 4 * venue * block.teams * DRAWS
-    cdef const float* away = at_home + 2 * block.teams * DRAWS
-    cdef const uint64_t* index
-    cdef double* pairs
-    cdef size_t turn, odd, k, copy = block.tally_size
-    cdef uint64_t pairings, later_pairings, homes, later_homes, aways, later_aways  # the later are eight lanes on
-    for turn in range(LANES // 16):
-        for odd in range(2):
-            index = <uint64_t*>&block.index[0][odd * (LANES // 2) + 8 * turn]
-            pairs = <double*>pair_in(block, 16 * turn + odd)
-            pairings, homes, aways = index[0], index[STRIDE // 4], index[STRIDE // 2]
-            later_pairings, later_homes, later_aways = index[1], index[STRIDE // 4 + 1], index[STRIDE // 2 + 1]
+    """Put the rates in the place of what `find_places` wrote. This is bound by loads and stores, so it joins them."""
+    cdef const double* table = <double*>venue_rates(block, venue)
+    cdef const double* at_home = <double*>block.form + 2 * venue * block.teams * DRAWS
+    cdef const double* away = at_home + block.teams * DRAWS
+    cdef const uint32_t* places
+    cdef size_t pairings[4]
+    cdef size_t homes[4]
+    cdef size_t aways[4]
+    cdef size_t turn, plane, k
+    cdef float* rates
+    for plane in range(4):
+        for turn in range(LANES // 16):
+            rates = block.rates + plane * PLANE + 4 * turn
+            places = <uint32_t*>rates
             for k in range(4):
-                if uncertain:
-                    put_products(at_home + 2 * fourth(homes, k), away + 2 * fourth(aways, k),
-                                 at_home + 2 * fourth(later_homes, k), away + 2 * fourth(later_aways, k), <float*>pairs)
-                else:
-                    pairs[0], pairs[1] = table[fourth(pairings, k)], table[fourth(later_pairings, k)]
-                pairs += PLANE  # two planes on
+                pairings[k], homes[k], aways[k] = places[k], places[STRIDE + k] & 0xFFFF, places[STRIDE + k] >> 16
                 if counts:
-                    (meetings + k * copy)[fourth(pairings, k)] += 1
-                    (meetings + (k ^ 2) * copy)[fourth(later_pairings, k)] += 1
+                    meetings[pairings[k]] += 1
+            if uncertain:
+                fetch_pairs(at_home, homes, away, aways, rates, rates + STRIDE)
+            else:
+                fetch_pairs(table, pairings, NULL, NULL, rates, rates + STRIDE)
 
 
 cdef void look_up_rates(Block* block, int home, int away, int venue, int tally) noexcept nogil:
     """Find the rates of the teams in rows `home` and `away`, and count the pairings if there is a tally for them."""
-    cdef const uint16_t* homes = <uint16_t*>cell(block, home)
-    cdef const uint16_t* aways = <uint16_t*>cell(block, away)
+    cdef const uint32_t* homes = <uint32_t*>cell(block, home)
+    cdef const uint32_t* aways = <uint32_t*>cell(block, away)
     cdef int lane
     if block.uncertain:
-        find_places(homes, aways, block.teams, True, block.index[0])
+        find_places(homes, aways, block.teams, True, <Places>block.rates, <Places>block.rates + STRIDE)
     else:
-        find_places(homes, aways, block.teams, False, block.index[0])
+        find_places(homes, aways, block.teams, False, <Places>block.rates, NULL)
     if tally < 0 and block.uncertain:
         fetch_rates(block, venue, True, NULL, False)
     elif tally < 0:
@@ -132,21 +132,21 @@ cdef void play_pairing(Block* block, const PlayPairing* step) noexcept nogil:
     draw_by_rates(block, &block.random, &NINETY, Share(1, -block.shared), both, cell(block, step.goals))
 
 
-cdef inline void decide(Floats uniforms, Floats pairs, Words home, Words away) noexcept nogil:
-    cdef uint64_t wins
+cdef inline void decide(Floats uniforms, Floats chances, Places home, Places away) noexcept nogil:
+    cdef uint32_t wins
     cdef int word, k
-    for word in range(LANES // 8):  # vectorised
+    for word in range(LANES // 4):  # vectorised
         wins = 0
-        for k in range(8):
-            wins |= <uint64_t>(uniforms[k * (LANES // 8) + word] * <float>UNIT < pairs[k * PLANE + 2 * word]) << 8 * k
-        home[word], away[word] = wins, wins ^ 0x0101010101010101ULL
+        for k in range(4):
+            wins |= <uint32_t>(uniforms[k * (LANES // 4) + word] * <float>UNIT < chances[k * PLANE + word]) << 8 * k
+        home[word], away[word] = wins, wins ^ 0x01010101
 
 
 cdef void play_decider(Block* block, const PlayDecider* step) noexcept nogil:
     """Play a match for a model without draws, whose rates are the chances of winning. It ends 1-0 or 0-1."""
     look_up_rates(block, step.home, step.away, step.venue, step.meetings)
     draw_uniforms(block, block.part[0])
-    decide(block.part[0], block.pairs, <Words>cell(block, step.goals), <Words>cell(block, step.goals + 1))
+    decide(block.part[0], block.rates, <Places>cell(block, step.goals), <Places>cell(block, step.goals + 1))
 
 
 cdef inline void find_pairing(uint8_t* home, uint8_t* away, uint8_t home_value, uint8_t away_value,
@@ -176,6 +176,6 @@ cdef void force_score(Block* block, const ForceScore* step) noexcept nogil:
         score = items(block, step.scores) + 4 * draw_from(&block.random, limits, step.limits.count)
         for side in range(2):
             goals[side * STRIDE + lane] = score[side]
-            pair_in(block, lane)[side] = block.digits[side][lane] = 0  # its extra time is given too
+            rates_in(block, lane)[side * STRIDE] = block.digits[side][lane] = 0  # its extra time is given too
             if step.extra_goals:
                 extra_goals[side * STRIDE + lane] = score[2 + side]

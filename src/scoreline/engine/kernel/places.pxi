@@ -101,16 +101,16 @@ cdef inline void read_seat(const uint32_t* lines, int place, Bytes member) noexc
 
 cdef void seat(Block* block, const Seat* step) noexcept nogil:
     cdef const int32_t* table = items(block, step.table)
-    cdef uint32_t* lines = <uint32_t*>block.pairs
+    cdef uint32_t* lines = <uint32_t*>block.rates
     cdef uint8_t* chosen[ROOM_TO_PICK]
     cdef uint8_t* teams[ROOM_TO_PICK]
     cdef int member, lane, place
-    memset(block.index[0], 0, 2 * LANES)
+    memset(block.index, 0, 2 * LANES)
     for member in range(step.size):
-        note_qualifier(cell(block, step.ranks + member), step.through, 1 << member, block.index[0])
+        note_qualifier(cell(block, step.ranks + member), step.through, 1 << member, block.index)
         chosen[member], teams[member] = block.scratch[0], cell(block, step.members + member)
     for lane in range(LANES):
-        lines[lane] = table[block.index[0][lane]]
+        lines[lane] = table[block.index[lane]]
     for place in range(step.count):
         read_seat(lines, place, block.scratch[0])
         pick(chosen, 0, 1, teams, step.size, cell(block, step.places + place))

@@ -6,44 +6,51 @@
 
 cdef enum:
     UNIT = 64  # the kernel counts rates in 64ths of a goal
-    HIGHEST_PART = 5 * UNIT  # a higher rate is drawn in parts, so that no chance rounds to 256
+    HIGHEST_PART = 15 * 16  # a higher rate is drawn in parts, so that no chance rounds to 256
+
+cdef float INVERSES[DEEPEST]
+INVERSES[:] = [1.0 / (k + 1) for k in range(DEEPEST)]
 
 
 # When the teams are known beforehand, each set of ratings has its own limits, which may serve for several blocks.
 
-cdef inline void write_limits(Limits* limits, const float* rates, uint32_t fraction) noexcept nogil:
-    """Work out one side's limits from DRAWS rates: those of the even sets, and then of the odd ones.
+cdef inline void start_limits(Limits* limits, Floats rates, Floats terms, Floats left, uint16_t fraction,
+                              int strata) noexcept nogil:
+    """Work out one side's chances of no goal and of some, from DRAWS rates. Those become the goals of one part.
 
-    That order lets a shift join two limits. The sets' fractions go round from `fraction` by the golden ratio.
+    The sets take 1, 2, 4 or 8 evenly spaced fractions in turn. One needs the fewest limits, and more make up for the
+    noise of limits that serve many blocks.
     """
-    cdef float rate[DRAWS]
-    cdef float term[DRAWS]
-    cdef float left[DRAWS]
-    cdef float inverse
-    cdef int k, pair, depth
+    cdef uint32_t spacing = 0x10000 // strata
     cdef int32_t highest = 0
-    cdef uint16_t two, reached
+    cdef int k
     for k in range(DRAWS):  # vectorised
         highest = max(highest, <int32_t>rates[k])
-    limits.parts = highest // HIGHEST_PART + 1
-    inverse = <float>1 / <float>(limits.parts * UNIT)
+    cdef float inverse = <float>1 / <float>UNIT
+    limits.parts = 1
+    if highest >= HIGHEST_PART:
+        limits.parts = highest // HIGHEST_PART + 1
+        inverse, highest = inverse / <float>limits.parts, highest // limits.parts
+    limits.depth = depth_of(&NINETY, 1, highest // 16 + 1, (0xFFFF - fraction) & (spacing - 1))
     for k in range(DRAWS):  # vectorised
-        rate[k] = rates[k] * inverse
-        term[k] = <float>256 * exponential(-rate[k])
-        left[k] = <float>256 - term[k] + <float><int32_t>((fraction + k * 0x9E3779) & 0xFFFFFF) * <float>(0.5 ** 24)
-    # Rounding can leave a crumb of probability that no term uses up, so the loop also ends where 1e-7 is left.
-    for depth in range(8 + 3 * min(highest, <int32_t>HIGHEST_PART) // UNIT):
-        inverse, reached = <float>1 / <float>(depth + 1), 0
-        for pair in range(HALF):  # vectorised
-            two = <int32_t>left[pair] | <int32_t>left[HALF + pair] << 8
-            for k in range(2):
-                term[k * HALF + pair] *= rate[k * HALF + pair] * inverse
-                left[k * HALF + pair] -= term[k * HALF + pair]
-            (<uint16_t*>limits.rows[depth])[pair] = two ^ 0x8080
-            reached |= two
-        if not reached:
-            break
-    limits.depth = depth
+        rates[k] *= inverse
+        terms[k] = <float>256 * exponential(-rates[k])
+        left[k] = <float>256 - terms[k] + <float><int32_t>((fraction + k % 8 * spacing) & 0xFFFF) * <float>(0.5 ** 16)
+
+
+cdef void write_limits(Places limits, int goals, Floats rates, Floats terms, Floats left) noexcept nogil:
+    """Write the limits for some goals and for one more."""
+    cdef uint32_t four
+    cdef int word, more, place, k
+    for word in range(DRAWS // 4):  # vectorised
+        for more in range(2):
+            four = 0
+            for place in range(4):
+                k = place * (DRAWS // 4) + word
+                four |= <uint32_t><int32_t>left[k] << 8 * place
+                terms[k] *= rates[k] * INVERSES[goals + more]
+                left[k] -= terms[k]
+            limits[more * (DRAWS // 4) + word] = four ^ 0x80808080U
 
 
 cdef void draw_by_limits(Block* block, const Limits* limits, const uint8_t* start, uint8_t* goals) noexcept nogil:
@@ -100,15 +107,21 @@ cdef Period period_of(int minutes) noexcept:
 cdef Period NINETY = period_of(90), THIRTY = period_of(30), FIFTEEN = period_of(15)
 
 
+cdef inline int depth_of(const Period* period, int place, int digit, uint16_t bar) noexcept nogil:
+    """Return how many limits of a digit are not 0, when they are rounded up where what is cut off is over `bar`."""
+    cdef int k, depth = 0
+    for k in range(DEEPEST):  # vectorised
+        depth += <int32_t>period.tails[place][digit][k] > bar
+    return depth
+
+
 cdef inline int round_limits(const Period* period, int place, int highest, uint16_t bar, Narrow limits) noexcept nogil:
     """Write the limits of every digit, rounded up where what is cut off is over `bar`. Return how deep they go."""
     cdef const int8_t* whole = <int8_t*>period.bytes[place][0]
     cdef const int8_t* upper = <int8_t*>period.bytes[place][1]
     cdef const int8_t* lower = <int8_t*>period.bytes[place][2]
     cdef int8_t upper_bar = (bar >> 8) - 128, lower_bar = bar - 128
-    cdef int k, depth = 0
-    for k in range(DEEPEST):  # vectorised
-        depth += <int32_t>period.tails[place][highest][k] > bar
+    cdef int k, depth = depth_of(period, place, highest, bar)
     for k in range(16 * 4 * ((depth + 3) // 4)):  # vectorised
         limits[k] = whole[k] - (mask(upper[k] > upper_bar) | (mask(upper[k] == upper_bar) & mask(lower[k] > lower_bar)))
     return depth
@@ -118,53 +131,45 @@ cdef inline float capped(float rate) noexcept nogil:
     return min(rate, <float>(HIGHEST_RATE * UNIT))
 
 
-cdef inline float part_of(const float* pair, size_t side, Share share) noexcept nogil:
+cdef inline float part_of(const float* rates, size_t side, Share share) noexcept nogil:
     """Return a share of a side's rate. Where that fits the digits, only the shared goals need the cap."""
     if not share.own:
-        return share.shared * capped(min(pair[0], pair[1]))
-    return pair[side] + share.shared * min(pair[side], pair[1 - side]) if share.shared else pair[side]
+        return share.shared * capped(min(rates[0], rates[1 * STRIDE]))
+    cdef float rate = rates[side * STRIDE]
+    return rate + share.shared * min(rates[0], rates[1 * STRIDE]) if share.shared else rate
 
 
-cdef inline void join_digits(const float* pairs, Share share, Places words) noexcept nogil:
-    """Write the digits of four planes to words, which the two sides take in turn."""
+cdef inline void join_digits(const float* rates, Share share, Places home, Places away) noexcept nogil:
+    """Join the digits of four planes in a word: shifts are quicker than narrowing each row of numbers."""
     cdef uint32_t ours, theirs
     cdef int word, k
-    for word in range(LANES // 8):  # vectorised
+    for word in range(LANES // 4):  # vectorised
         ours = theirs = 0
         for k in range(4):
-            ours |= <uint32_t><int32_t>min(part_of(pairs + k * PLANE + 2 * word, 0, share), <float>255) << 8 * k
-            theirs |= <uint32_t><int32_t>min(part_of(pairs + k * PLANE + 2 * word, 1, share), <float>255) << 8 * k
-        words[2 * word], words[2 * word + 1] = ours, theirs
-
-
-cdef inline void part_sides(const uint64_t* first, const uint64_t* last, Words home, Words away) noexcept nogil:
-    cdef int word
-    for word in range(LANES // 8):  # vectorised
-        home[word] = first[word] & 0xFFFFFFFFU | last[word] << 32
-        away[word] = first[word] >> 32 | last[word] & ~<uint64_t>0xFFFFFFFFU
+            ours |= <uint32_t><int32_t>min(part_of(rates + k * PLANE + word, 0, share), <float>255) << 8 * k
+            theirs |= <uint32_t><int32_t>min(part_of(rates + k * PLANE + word, 1, share), <float>255) << 8 * k
+        home[word], away[word] = ours, theirs
 
 
 cdef void find_digits(Block* block, Share share) noexcept nogil:
     """Write the whole units of a share of each rate, as far as they fit in a byte."""
     cdef uint8_t ours = 0, theirs = 0
-    cdef int half, lane
-    for half in range(2):
-        if not share.own:
-            join_digits(block.pairs + 4 * half * PLANE, Share(0, share.shared), <Places>block.index[1 + half])
-        elif share.shared:
-            join_digits(block.pairs + 4 * half * PLANE, Share(1, share.shared), <Places>block.index[1 + half])
-        else:
-            join_digits(block.pairs + 4 * half * PLANE, Share(1, 0), <Places>block.index[1 + half])
-    part_sides(<uint64_t*>block.index[1], <uint64_t*>block.index[2], <Words>block.digits[0], <Words>block.digits[1])
+    cdef int lane
+    if not share.own:
+        join_digits(block.rates, Share(0, share.shared), <Places>block.digits[0], <Places>block.digits[1])
+    elif share.shared:
+        join_digits(block.rates, Share(1, share.shared), <Places>block.digits[0], <Places>block.digits[1])
+    else:
+        join_digits(block.rates, Share(1, 0), <Places>block.digits[0], <Places>block.digits[1])
     for lane in range(LANES):  # vectorised
         ours, theirs = max(ours, block.digits[0][lane]), max(theirs, block.digits[1][lane])
     block.highest[0], block.highest[1] = ours, theirs
 
 
 cdef inline float exact_rate(Block* block, size_t side, size_t lane, Share share) noexcept nogil:
-    cdef float* pair = pair_in(block, lane)
-    cdef float rate = capped(pair[side])
-    return share.own * rate + share.shared * min(rate, pair[1 - side]) if share.shared else rate
+    cdef float* rates = rates_in(block, lane)
+    cdef float rate = capped(rates[side * STRIDE])
+    return share.own * rate + share.shared * min(rate, rates[(1 - side) * STRIDE]) if share.shared else rate
 
 
 cdef inline void add_rests(Block* block, Random* random, const Period* period, Share share,

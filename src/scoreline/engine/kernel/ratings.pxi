@@ -1,4 +1,4 @@
-# Drawn ratings. DRAWS sets are in play at once, in pairs with opposite errors, and lane i has set i % DRAWS.
+# Drawn ratings. DRAWS sets are in play at once, in pairs with opposite errors, and the lanes take them in turn.
 
 cdef enum:
     HALF = DRAWS // 2
@@ -6,7 +6,7 @@ cdef enum:
 
 cdef void draw_normals(Block* block, Floats normals, int count) noexcept nogil:
     """Box and Muller's method, for a whole number of rows."""
-    cdef int32_t* bits = <int32_t*>block.pairs
+    cdef int32_t* bits = <int32_t*>block.rates
     cdef float uniform, angle
     cdef int row, lane
     for row in range((count + LANES - 1) // LANES):
@@ -30,19 +30,15 @@ cdef inline void mix_normals(const float* normals, const float* weights, int cou
 
 
 cdef inline void to_factors(const float* errors, Floats factors) noexcept nogil:
-    """Write the factors of the even sets, and then of the odd ones, as `write_limits` takes them."""
-    cdef int pair, k
-    for pair in range(HALF):  # vectorised
-        for k in range(2):
-            factors[k * HALF + pair] = exponential(max(min(errors[2 * pair + k], <float>20), <float>-20))
+    cdef int draw
+    for draw in range(DRAWS):  # vectorised
+        factors[draw] = exponential(max(min(errors[draw], <float>20), <float>-20))
 
 
 cdef inline void to_form(const float* usual, const float* on_home, const float* on_away, Floats form) noexcept nogil:
-    cdef int pair, k
-    for pair in range(HALF):  # vectorised
-        for k in range(2):
-            form[4 * pair + 2 * k] = usual[0] * on_home[k * HALF + pair]
-            form[4 * pair + 2 * k + 1] = usual[1] * on_away[k * HALF + pair]
+    cdef int draw
+    for draw in range(DRAWS):  # vectorised
+        form[2 * draw], form[2 * draw + 1] = usual[0] * on_home[draw], usual[1] * on_away[draw]
 
 
 cdef void draw_form(Block* block, const float* spread) noexcept nogil:

@@ -42,14 +42,18 @@ cdef void weigh_draws(Block* block, int home, int away, const float* tilt, Wide 
     cdef float* attack = block.errors
     cdef float* defense = block.errors + block.teams * DRAWS
     cdef float ours, theirs, log_weight
-    cdef int draw
+    cdef int16_t by_set[DRAWS]
+    cdef int draw, word, k
     for draw in range(DRAWS):  # vectorised
         ours = attack[home * DRAWS + draw] + defense[away * DRAWS + draw]
         theirs = attack[away * DRAWS + draw] + defense[home * DRAWS + draw]
         log_weight = tilt[0] + ours * (tilt[1] + ours * tilt[3] + theirs * tilt[4])
         log_weight += theirs * (tilt[2] + theirs * tilt[5])
         log_weight = max(min(log_weight, <float>3.4), <float>-6)  # the weight must fit 15 bits
-        weights[draw] = <int32_t>(exponential(log_weight) * <float>WHOLE_WEIGHT + <float>0.5)
+        by_set[draw] = <int32_t>(exponential(log_weight) * <float>WHOLE_WEIGHT + <float>0.5)
+    for word in range(DRAWS // 4):
+        for k in range(4):
+            weights[4 * word + k] = by_set[set_of(k) + word]
 
 
 cdef inline int32_t weigh_common(uint16_t* one, uint16_t* other, int16_t* weights) noexcept nogil:

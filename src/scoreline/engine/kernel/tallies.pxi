@@ -19,15 +19,15 @@ cdef void count_places(Block* block, int target, size_t lanes) noexcept nogil:
     cdef size_t word, k, lane, copy = block.tally_size
     cdef uint64_t places
     for word in range(lanes // COPIES):
-        places = (<uint64_t*>block.index[0])[word]
+        places = (<uint64_t*>block.index)[word]
         for k in range(COPIES):
             (counts + k * copy)[places >> 16 * k & 0xFFFF] += 1
     for lane in range(lanes // COPIES * COPIES, lanes):
-        counts[block.index[0][lane]] += 1
+        counts[block.index[lane]] += 1
 
 
 cdef void tally_pairs(Block* block, const TallyPairs* step) noexcept nogil:
-    pair_up(cell(block, step.first), cell(block, step.second), block.teams, block.index[0])
+    pair_up(cell(block, step.first), cell(block, step.second), block.teams, block.index)
     count_places(block, step.target, block.live)
 
 
@@ -53,7 +53,7 @@ cdef void count_bytes(Block* block, const uint8_t* row, int target) noexcept nog
         for value in range(lowest, highest + 1):
             block.tallies[target + value] += times_in(row, value)
     else:
-        pair_up(block.nothing, row, 0, block.index[0])
+        pair_up(block.nothing, row, 0, block.index)
         count_places(block, target, block.live)
 
 
@@ -83,7 +83,7 @@ cdef void tally_scores(Block* block, const TallyScores* step) noexcept nogil:
         high += 1
         block.tallies[step.high + min(goals[lane], last) * SCORES + min(goals[STRIDE + lane], last)] += 1
     for lane in range(LANES // 2):  # vectorised
-        block.index[0][lane] = codes[lane] * (HIGH_SCORE + 1) + codes[LANES // 2 + lane]
+        block.index[lane] = codes[lane] * (HIGH_SCORE + 1) + codes[LANES // 2 + lane]
     count_places(block, step.low, LANES // 2)
 
 
@@ -153,9 +153,9 @@ cdef inline void count_values(Block* block, const TallyByTeam* step, const Total
 
 cdef void tally_by_team(Block* block, const TallyByTeam* step) noexcept nogil:
     if block.wide:
-        count_values(block, step, <int16_t*>total(block, step.by_team), block.index[0], <Places>block.pairs)
+        count_values(block, step, <int16_t*>total(block, step.by_team), block.index, <Places>block.rates)
     else:
-        count_values(block, step, <int8_t*>total(block, step.by_team), block.index[0], <Places>block.pairs)
+        count_values(block, step, <int8_t*>total(block, step.by_team), block.index, <Places>block.rates)
 
 
 cdef void join_copies(Block* block) noexcept nogil:

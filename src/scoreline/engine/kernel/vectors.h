@@ -5,9 +5,11 @@
 
 /* The kernel's inline functions vectorise only once their constant arguments are known, so inlining is not optional. */
 #if defined(__GNUC__)
+#define ROLLED _Pragma("GCC unroll 1") /* unrolled, a loop would run out of registers */
 #undef CYTHON_INLINE
 #define CYTHON_INLINE inline __attribute__((always_inline, unused))
 #elif defined(_MSC_VER)
+#define ROLLED
 #undef CYTHON_INLINE
 #define CYTHON_INLINE __forceinline
 #pragma fp_contract(off) /* no fused multiply-add, so that every build rounds alike */
@@ -57,11 +59,11 @@ static CYTHON_INLINE void count_goals(const int8_t* limits, int depth, const uin
         }
         if (digits) {
             for (int v = 0; v < 4; v++) digit[v] = DIGITS(((const Vector*)digits)[first + v], shift);
-            for (int k = 0; k < depth; k++)
+            ROLLED for (int k = 0; k < depth; k++)
                 for (int v = 0; v < 4; v++)
                     count[v] = COUNT_IF_LESS(count[v], drawn[v], LOOK_UP(limits + 16 * k, digit[v]));
         } else {
-            for (int k = 0; k < depth; k++)
+            ROLLED for (int k = 0; k < depth; k++)
                 for (int v = 0; v < 4; v++)
                     count[v] = COUNT_IF_LESS(count[v], drawn[v], ((const Vector*)(limits + 64 * k))[v % (64 / sizeof(Vector))]);
         }
@@ -87,18 +89,23 @@ static CYTHON_INLINE void count_goals(const int8_t* limits, int depth, const uin
 #endif
 }
 
-/* Write the products of two pairs of floats with their factors, side by side. */
-static CYTHON_INLINE void put_products(const float* one, const float* its_factors, const float* other,
-                                       const float* other_factors, float* out) {
+/* Fetch four pairs of floats, times four more if `theirs` are given. Write the firsts together, and the seconds. */
+static CYTHON_INLINE void fetch_pairs(const double* pairs, const size_t* at, const double* factors, const size_t* theirs,
+                                      float* firsts, float* seconds) {
 #ifdef __GNUC__
     typedef float Four __attribute__((vector_size(16)));
     typedef double Halves __attribute__((vector_size(16)));
-    Four both = (Four)(Halves){*(const double*)one, *(const double*)other};
-    *(Four*)out = both * (Four)(Halves){*(const double*)its_factors, *(const double*)other_factors};
+    Four a = (Four)(Halves){pairs[at[0]], pairs[at[1]]}, b = (Four)(Halves){pairs[at[2]], pairs[at[3]]};
+    if (theirs) {
+        a *= (Four)(Halves){factors[theirs[0]], factors[theirs[1]]};
+        b *= (Four)(Halves){factors[theirs[2]], factors[theirs[3]]};
+    }
+    *(Four*)firsts = (Four){a[0], a[2], b[0], b[2]};
+    *(Four*)seconds = (Four){a[1], a[3], b[1], b[3]};
 #else
-    for (int k = 0; k < 2; k++) {
-        out[k] = one[k] * its_factors[k];
-        out[2 + k] = other[k] * other_factors[k];
+    for (int k = 0; k < 4; k++) {
+        firsts[k] = ((const float*)(pairs + at[k]))[0] * (theirs ? ((const float*)(factors + theirs[k]))[0] : 1);
+        seconds[k] = ((const float*)(pairs + at[k]))[1] * (theirs ? ((const float*)(factors + theirs[k]))[1] : 1);
     }
 #endif
 }
