@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import replace
+from itertools import dropwhile
 
 from scoreline.errors import ScorelineError
 from scoreline.forecast.facts import programme_at
@@ -44,7 +45,8 @@ def days_through(situation: Situation) -> list[datetime.date]:
     if not days:
         raise NoEarlierForecast(f"a timeline needs dated results of {tournament.name}: {GIVE_RESULTS}")
     docked_on = [each.date for each in season.deductions if each.date and each.date > days[0]] if season else []
-    return [day for day in sorted({*days, *docked_on}) if can_rate_on(inputs, request, day) or day >= days[-1]]
+    every_day = sorted({*days, *docked_on})
+    return list(dropwhile(lambda day: day < days[-1] and not can_rate_on(inputs, request, day), every_day))
 
 
 def day_a_week_ago(situation: Situation) -> datetime.date:
