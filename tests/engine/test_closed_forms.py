@@ -113,6 +113,14 @@ def test_lots_are_fair(size):
     assert_near(forecast.positions.filter(like="position_"), np.full((size, size), 1 / size), N, sigmas=6)
 
 
+def test_limits_with_one_fraction_keep_the_tail_of_high_scores(monkeypatch):
+    n = 10_000_000
+    monkeypatch.setattr("scoreline.engine.compile.plan.SHORT_FORECAST", n)  # so that they serve one block each
+    scores = sl.simulate(league("AB"), scoring(A=1.7, B=1e-9), n=n, seed=3, detail="scores").scores
+    shares = scores.set_index("higher")["share"].reindex(range(12), fill_value=0)
+    assert_near(shares, stats.poisson.pmf(range(12), 1.7), n, sigmas=7)  # a block's runs share the fraction
+
+
 def test_expected_points_and_goals():
     win, draw = outcomes(1.8, 0.7)
     line = sl.simulate(league("AB", legs=2), scoring(A=1.8, B=0.7), n=N, seed=6).positions.loc["A"]
