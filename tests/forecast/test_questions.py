@@ -64,6 +64,17 @@ def test_a_timeline_has_a_point_for_each_round_of_a_long_season(league_sample):
     assert 34 <= sl.season(league_sample, n=10, seed=1).timeline["date"].nunique() <= 42
 
 
+def test_needs_refuses_too_few_runs_for_its_margins():
+    with pytest.raises(sl.ScorelineError, match="5 runs are too few to share among 9 margins"):
+        sl.needs("Scotland", "world-cup-2026", n=5)
+
+
+def test_a_split_with_no_tie_breaks_does_not_take_those_of_its_table():
+    table, split = {"name": "league", "groups": {"X": list("ABCD")}}, {"name": "split", "split": [2, 2]}
+    assert cup(table, split).groups[1].tie_breaks == ("points", "goal_difference", "goals")
+    assert cup(table, split | {"tie_breaks": []}).groups[1].tie_breaks == ("points",)
+
+
 def test_since_last_week():
     now, then = (sl.season(TWO_SEASONS, n=3000, seed=1, as_of=day) for day in ("2024-10-01", "2024-09-24"))
     moved = now.stages["champion"] - then.stages["champion"]

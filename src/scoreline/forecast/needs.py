@@ -77,6 +77,8 @@ def needs(
     question = Question((Asked(team, opponent, match.pairings),), (team,), columns, WIDEST_MARGIN, tilts)
     counts = count(scenario._replace(known=_any_of(supposed, known, match)), runs, question=question)
     chances = chances_after(counts, question)[0, :, :, 0]
+    if np.isnan(chances).any():
+        raise ScorelineError(f"{runs.n:,} runs are too few to share among {len(MARGINS)} margins: give a larger `n=`")
 
     table = pd.DataFrame({"result": [what_if.text for what_if in what_ifs], "margin": MARGINS})
     for_home = margin_chances(scenario, match.pairing, WIDEST_MARGIN)

@@ -181,7 +181,7 @@ def split_of(stage: SplitStageFile, earlier: Group) -> Split:
         members=earlier.places,
         places=numbered_places(stage.name, len(teams)),
         fixtures=tuple(fixtures),
-        tie_breaks=tie_breaks(stage.tie_breaks or earlier.tie_breaks, SPLIT_TIE_BREAKS),
+        tie_breaks=tie_breaks(earlier.tie_breaks if stage.tie_breaks is None else stage.tie_breaks, SPLIT_TIE_BREAKS),
         restart=earlier.restart,
         win=earlier.win,
         draw=earlier.draw,

@@ -170,7 +170,8 @@ def load_results(source: Sources, *, may_be_empty: bool = False, **options: Unpa
     unplaced = [table.name for table, part in zip(tables, read, strict=True) if lacks_venues(table, part)]
     if unplaced and not may_be_empty:
         notes.append(
-            f"{listing(unplaced, 3)} does not give venues (it has no neutral column), so the first side is at home"
+            f"{listing(unplaced, 3)} does not give venues (it has no neutral column), so the first side is at home, "
+            "except in the matches of a cup that is forecast on neutral ground"
         )
     parts: list[Matches] = []
     waiting, sizes = iter(read), map(len, by_source)
