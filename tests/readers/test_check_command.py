@@ -72,3 +72,21 @@ def test_real_files_give_their_totals(real_data, command):
     for name, totals in index.to_dict("index").items():
         found = json.loads(command("check", folder / name, "--format", "json").out)
         assert {key: found[key] for key in totals} == totals, name
+
+
+@pytest.mark.parametrize(
+    ("heading", "first_leg", "second_leg", "shootouts"),
+    [
+        ("pens", "1-0,", "1-0,4-3", 1),
+        ("pens", "1-0,", "1-0,3-4", 1),
+        ("note", "1-0,", "1-0 (4-3 pens),", 1),
+        ("winner", "1-0,", "1-0,Porto", 1),
+        ("winner", "1-0,Lyon", "1-0,Lyon", 1),
+        ("winner", "1-0,Lyon", "1-0 (4-3 pens),Porto", 1),
+        ("winner", "1-0,Lyon", "1-0,Porto", 0),  # each match's own winner
+        ("winner", "3-0,", "1-0,Lyon", 0),  # on aggregate
+    ],
+)
+def test_a_shoot_out_after_a_second_leg_is_counted(saved, checked, heading, first_leg, second_leg, shootouts):
+    rows = f"date,home,away,score,{heading}\n2024-03-05,Lyon,Porto,{first_leg}\n2024-03-12,Porto,Lyon,{second_leg}\n"
+    assert checked(saved(rows))["shootouts"] == shootouts

@@ -173,7 +173,7 @@ def _pool(matches: Matches, original: Codes) -> Matches:
         return pooled
 
     blanks = {code: getattr(matches, text).index("") for code, text in CODED.items() if "" in getattr(matches, text)}
-    blanks |= {"winner": -1, "neutral": False}
+    blanks |= {"winner": -1, "shootout": False, "neutral": False}
     pooled: dict[str, Any] = {name: filled(matches.arrays[name], theirs.arrays[name], blanks[name]) for name in blanks}
     evidence = {kind: filled(values, theirs.evidence[kind], np.nan) for kind, values in matches.evidence.items()}
     # What one file says was decided off the pitch holds for a repeat that does not say so.

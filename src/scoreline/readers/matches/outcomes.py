@@ -16,7 +16,7 @@ from scoreline.readers.values.spelling import fold, phrases, words
 from scoreline.readers.values.statuses import SCORE_ROLES, Said, Statuses
 
 _KICKS_AND_NAME = re.compile(r"(\d\d?)\W(\d\d?) (?:to )?(.+)")
-_DAYS_OF_A_TIE = 60  # the legs of a cup's semi-final can be seven weeks apart
+DAYS_OF_A_TIE = 60  # the legs of a cup's semi-final can be seven weeks apart
 _LOSER_OF_A_SHOOTOUT = 4  # goals and kicks together, which the loser of a close match almost never scores in play
 _TWO_NUMBERS = re.compile(r"\d ?[^\d\s.+] ?\d")
 _FEWEST_KICKS = 3  # that no side scores from the spot in open play, but nearly every winner of a shoot-out does
@@ -55,6 +55,7 @@ def with_scores(table: Table, matches: Matches, statuses: Statuses) -> Matches:
         no_draw &= (np.abs(matches.margin) > 0) & (shootout == 0)
         problem = "it went to penalties but is no draw: give the shoot-out apart from the score, as in 1-1 (4-3 pens)"
         table.refuse(no_draw & ~_levels_a_tie(matches, no_draw), problem)
+    matches = replace(matches, shootout=(shootout != 0) | statuses.say(Said.SHOOTOUT))
     if not shootout.any():
         return _noting_hidden_kicks(matches)
     winner = np.select([unfinished, shootout > 0, shootout < 0], [-1, matches.home, matches.away], -1)
@@ -76,7 +77,7 @@ def _with_home_kicks_first(table: Table) -> Table:
 
 def _levels_a_tie(matches: Matches, among: Mask) -> Mask:
     """Mark those of some matches that are a leg of a tie that ended level."""
-    return np.asarray(matches.aggregates(among, _DAYS_OF_A_TIE) == 0)
+    return np.asarray(matches.aggregates(among, DAYS_OF_A_TIE) == 0)
 
 
 def _without_kicks(table: Table, matches: Matches, kicks: Floats) -> Matches:

@@ -64,6 +64,7 @@ class Matches:
     source: Codes
     women: Mask  # where the file shows it
     winner: Codes  # of a shoot-out, or -1
+    shootout: Mask  # where the row gives its kicks, or says that there was one
     rows: NDArray[Any]  # what messages call each row
     evidence: Mapping[str, Floats]  # only the kinds that the files have: see `evidence_of`
     notes: tuple[Note, ...] = ()  # what was guessed or left out in reading them

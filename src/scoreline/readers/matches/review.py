@@ -9,6 +9,7 @@ import pandas as pd
 from scoreline.readers.arrays import Floats
 from scoreline.readers.links import connected_sets
 from scoreline.readers.matches.evidence import read_evidence
+from scoreline.readers.matches.outcomes import DAYS_OF_A_TIE
 from scoreline.readers.matches.record import Matches
 from scoreline.readers.matches.results import Loaded
 from scoreline.readers.teams.look_alikes import look_alikes
@@ -39,7 +40,7 @@ def review(results: Loaded) -> dict[str, Any]:
         "last_date": str(from_day(days.max())) if days.size else None,
         "last_result": None if last == NO_DAY else str(from_day(last)),
         "neutral": int(matches.neutral.sum()),
-        "shootouts": int((played.winner[played.home_goals == played.away_goals] >= 0).sum()),
+        "shootouts": _shootouts(played),
         "passed_over": {kind: passed_over[kind] for kind in _PASSED_OVER},
         "evidence": {kind: int((~np.isnan(values[:, 0])).sum()) for kind, values in matches.evidence.items()},
         "evidence_left_out": dict(sum((Counter(read_evidence(table)[1]) for table in results.tables), Counter())),
@@ -64,6 +65,15 @@ def islands(matches: Matches) -> list[list[str]]:
     size = len(matches.teams)
     home, away = np.divmod(pd.unique(matches.home * size + matches.away), size)
     return connected_sets(matches.teams.names, home, away)
+
+
+def _shootouts(played: Matches) -> int:
+    """Count the shoot-outs that rows state, and those that a winner shows where its match or its tie ended level."""
+    named, is_level = played.winner >= 0, played.margin == 0
+    telling = named & ~is_level
+    if 2 * telling.sum() > (~is_level).sum():  # the file names ordinary winners too, so only a beaten one tells
+        telling &= played.winning_side * played.margin < 0
+    return int((named & (played.shootout | is_level | (played.aggregates(telling, DAYS_OF_A_TIE) == 0))).sum())
 
 
 def _listed(matches: Matches, row: int) -> str:

@@ -102,6 +102,7 @@ def read_matches(
         weight=weight,
         women=women,
         winner=np.full(size, -1),
+        shootout=np.zeros(size, bool),
         rows=table.rows,
         evidence=read_evidence(table)[0],
         notes=table.notes,
