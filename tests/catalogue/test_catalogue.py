@@ -298,3 +298,16 @@ def test_sunderland_came_from_below(real_data):
 def test_a_real_league_cut_off_in_any_week_counts_its_matches(real_data, file, every, bare):
     found = {sweep.outcome(*cut[1:]).partition(":")[0] for cut in sweep.cuts(real_data / file, every, bare)}
     assert found - {"refused, and the teams are not all known"} == {"right"}
+
+
+def test_check_begins_a_season_with_a_new_calendar(command, tmp_path):
+    halves = season_of(TEN, "2026-02-07"), as_fixtures(season_of(TEN, "2026-08-08"), "2026-01-01")
+    (file,) = saved(tmp_path, japan=pd.concat(halves).assign(tournament="J1 League"))
+    (league,) = json.loads(command("check", file, "--format", "json").out)["competitions"]
+    assert [each["first_date"] for each in league["seasons"]] == ["2026-02-07", "2026-08-08"]
+
+
+@pytest.mark.parametrize("name", ["j1-league", "mls", "premier-league", "liga-mx"])
+def test_the_catalogue_knows_the_calendars_of_the_rules(name):
+    rules = sl.read_tournament(name)
+    assert league_labelled(rules.labels[0]).new_calendars == rules.new_calendars

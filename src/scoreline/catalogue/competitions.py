@@ -83,7 +83,8 @@ class Catalogue:
     def seasons(self, competition: Listing) -> list[SeasonRows]:
         """Cut a league into seasons, by its own calendar if it is a built-in one."""
         rows = self.matches.select(self.competition == competition.competition)
-        return seasons_of(rows, competition.known.calendar if competition.known else None)
+        known = competition.known
+        return seasons_of(rows, known.calendar, known.new_calendars) if known else seasons_of(rows)
 
     def summary(self) -> list[dict[str, Any]]:
         """Describe each listing, ready for JSON. The one that heads a league has its seasons."""
@@ -229,7 +230,7 @@ def _is_played_among(rows: Matches, league: Matches) -> bool:
 def _repeats_a_pairing(rows: Matches, league: Matches) -> bool:
     """Say whether the rows would give a host more matches against one visitor than any has in that season."""
     day = rows.day[0]
-    season = next(season.rows for season in seasons_of(league, None) if season.rows.day.max() >= day)
+    season = next(season.rows for season in seasons_of(league) if season.rows.day.max() >= day)
     hosted = Counter(season.pairs)
     within: Mask = rows.played & (rows.day <= season.last_result_day)
     most = max(hosted.values())

@@ -1,14 +1,17 @@
 """What the names of competitions and of rounds state."""
 
+import datetime
 import functools
+import operator
 import re
 import tomllib
+from itertools import accumulate, pairwise
 
 import msgspec
 
 from scoreline.files import bundled
 from scoreline.readers.teams.clubs import country_code
-from scoreline.readers.values.spelling import fold, phrases, words
+from scoreline.readers.values.spelling import bundled_table, fold, phrases, words
 
 YEARS = re.compile(r"\b(?:19|20)\d\d(?:\s*[-/\u2013]\s*(?:19|20)?\d\d)?\b")
 
@@ -22,6 +25,13 @@ class KnownLeague(msgspec.Struct):
     country: str = ""
     tier: int = 0  # 1 at the top, and 0 if it is not stated
     calendar: str | None = None
+
+    @property
+    def new_calendars(self) -> list[datetime.date]:
+        """The days from which it had another calendar, oldest first."""
+        newest = bundled_table(f"leagues/{self.key}.toml")
+        eras = accumulate([newest, *newest.get("earlier", [])], operator.or_)  # each states only what differs
+        return [new["since"] for new, old in pairwise(eras) if new.get("calendar") != old.get("calendar")][::-1]
 
 
 def plain_label(label: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import date
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from scoreline.catalogue.labels import YEARS, half_named, names_play_off
 from scoreline.readers.arrays import Codes, Integers, Mask
 from scoreline.readers.matches.record import Matches
-from scoreline.readers.values.dates import NO_DAY, from_day
+from scoreline.readers.values.dates import NO_DAY, from_day, to_day
 
 SEASON_DAYS = 280  # from a league's first round to its last: forty weeks, as from August to May
 BREAK_DAYS = 21  # the shortest between two seasons; a break for internationals is a week shorter
@@ -55,8 +56,15 @@ def play_off_rows(season: Matches) -> Mask:
     return named & ~named.all()  # if all are, they only happen to have such names
 
 
-def seasons_of(matches: Matches, calendar: str | None) -> list[SeasonRows]:
-    """Cut a league's rows into seasons. A `calendar` of one a year keeps an Apertura and its Clausura together."""
+def seasons_of(matches: Matches, calendar: str | None = None, new_calendars: Sequence[date] = ()) -> list[SeasonRows]:
+    """Cut a league's rows into seasons, none of which runs across the first day of a new calendar.
+
+    A `calendar` of one season a year keeps an Apertura and its Clausura together.
+    """
+    if new_calendars:
+        days = np.where(matches.day == NO_DAY, matches.day.max(initial=NO_DAY), matches.day)
+        eras = np.digitize(days, [to_day(day) for day in new_calendars])
+        return [season for era in np.unique(eras) for season in seasons_of(matches.select(eras == era), calendar)]
     dated = np.flatnonzero(matches.day != NO_DAY)
     dated = dated[np.argsort(matches.day[dated], kind="stable")]
     if not dated.size:
@@ -126,8 +134,8 @@ def _half_year_cuts(matches: Matches) -> list[int]:
     last_day: dict[int, int] = {}
     cuts, current = [], None
     for row, (day, pair) in enumerate(zip(matches.day.tolist(), matches.pairs, strict=True)):
-        date = from_day(day)
-        half = date.year, (date.month, date.day) >= (6, 15)  # after the last finals, and before the first openers
+        when = from_day(day)
+        half = when.year, (when.month, when.day) >= (6, 15)  # after the last finals, and before the first openers
         if half != current and any(team not in last_day or day - last_day[team] >= BREAK_DAYS for team in pair):
             cuts.append(row)
             current = half

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from scoreline.catalogue.competitions import Catalogue
-from scoreline.catalogue.seasons import SEASON_DAYS, SeasonRows, among, seasons_of, teams_in
+from scoreline.catalogue.seasons import SEASON_DAYS, among, seasons_of, teams_in
 from scoreline.errors import Note, ScorelineError
 from scoreline.readers.matches.joining import stack
 from scoreline.readers.matches.record import Matches
@@ -82,7 +82,8 @@ class Seasons:
         if options.start is not None:
             matches.select(self._own).require_dates(NO_DAY, "`start=`")
             self._own &= (matches.day >= to_day(options.start)) | (matches.day == NO_DAY)
-        seasons = self._cut(matches.select(self._own))
+        new_calendars = self.league.new_calendars if self.league else []
+        seasons = seasons_of(matches.select(self._own), self._calendar, new_calendars)
         if not seasons:
             raise ScorelineError(f"the results have no match{f' from {options.start} on' if options.start else ''}")
         number = next((k for k, season in enumerate(seasons) if season.rows.day.max() >= day), len(seasons) - 1)
@@ -130,12 +131,6 @@ class Seasons:
         tournament, notes = with_deductions(tournament, deductions), [*notes, *passed_over]
         remarks = _remarks(schedule, left_out, self._withdrawn)
         return Season(file, schedule, tournament, regular, rules_name, legs, deductions, remarks, tuple(notes))
-
-    def _cut(self, rows: Matches) -> list[SeasonRows]:
-        """Cut the league's rows into seasons. None runs across a change of its calendar."""
-        changes = [to_day(day) for day in self.league.new_calendars] if self.league else []
-        eras = np.digitize(np.where(rows.day == NO_DAY, rows.day.max(initial=NO_DAY), rows.day), changes)
-        return [season for era in np.unique(eras) for season in seasons_of(rows.select(eras == era), self._calendar)]
 
     def _table(self, as_of: datetime.date | None) -> _Table:
         """Decide which rules apply, how often the teams meet, and which rows make up the table."""
