@@ -53,6 +53,7 @@ FILES = {
     "listed.toml": league_rules(divisions=["X1"]),
     "preset.toml": 'version = 1\nmodel = "poisson"\npreset = "league"\n',
     "history.csv": HISTORY,
+    "u17.csv": HISTORY.assign(tournament="U17 Cup"),
     "spelt.csv": HISTORY.replace("Peru", "Ashbee"),
     "ashby.csv": HISTORY.replace("Peru", "Ashby"),
     "aliases.csv": "alias,name\nAshbee,Ashby\n",
@@ -96,7 +97,7 @@ REFUSALS = [
         "Give earlier results of them, --aliases .* or --ratings equal",
         *("+ --results ashby.csv", "+ --results spelt.csv --aliases aliases.csv", "+ --ratings equal"),
     ),
-    ("simulate youth.toml", "--results .* or give --ratings equal", "+ --results history.csv", "+ --ratings equal"),
+    ("simulate youth.toml", "--results, or give --ratings equal", "+ --results history.csv", "+ --ratings equal"),
     (
         "simulate group.toml --played cancelled.csv",
         "take it out of the tournament's file, or mark its matches as awarded",
@@ -175,6 +176,13 @@ REFUSALS = [
         "predict Spain Italy --ratings factors.csv",
         "Give ln.* add a column headed base",
         *("predict Spain Italy --ratings logs.csv", "predict Spain Italy --ratings based.csv"),
+    ),
+    ("fit old.csv --ratings shipped", "leave out --ratings shipped", "fit old.csv"),
+    ("predict Spain Italy --results old.csv --ratings shipped", "leave out", "predict Spain Italy --results old.csv"),
+    ("fit u17.csv --ratings shipped", "leave out .* --ratings equal", "fit u17.csv", "fit u17.csv --ratings equal"),
+    *(
+        (f"{name} wsl --source open", "with the argument RESULTS", f"{name} history.csv {options}")
+        for name, options in {"fit": "", "check": "", "backtest": "--from 2025-01-01"}.items()
     ),
     ("fit next.csv", "add earlier results, or start from other ratings", "+ league.csv", "+ --ratings equal"),
     ("fit history.csv --model elo --model poisson", "only backtest compares", "fit history.csv --model elo"),

@@ -5,7 +5,7 @@ import errno
 import re
 import sys
 import warnings
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.resources import files
 from io import StringIO
@@ -21,6 +21,7 @@ from scoreline.errors import ScorelineError, ScorelineWarning
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OPTIONS = {"deductions": "--deduct", "hosts": "--host", "n": "-n"}  # those not named after their keyword
+_TAKE_RESULTS = ("fit", "tune", "backtest", "check")  # as their argument, and not as an option
 
 
 def build(arguments: list[str]) -> typer.Typer:
@@ -39,19 +40,19 @@ def build(arguments: list[str]) -> typer.Typer:
 
 def run(app: typer.Typer, arguments: list[str]) -> None:
     """Run the command, and exit."""
-    note_once = cache(_note)  # a file's notes come when it is read, and again with what is made from it
+    note_once = cache(partial(_note, app))  # a file's notes come when it is read, and again with what is made from it
     with warnings.catch_warnings():
         warnings.simplefilter("default", ScorelineWarning)
         warnings.showwarning = lambda message, *_, **__: note_once(f"Note: {message}")
         try:
             app(arguments, prog_name="scoreline")
         except ScorelineError as error:
-            _note(f"Error: {error}")
+            note_once(f"Error: {error}")
             sys.exit(1)
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise
-            _note(f"Error: cannot write the output: {error.strerror}")
+            note_once(f"Error: cannot write the output: {error.strerror}")
             sys.stdout = StringIO()  # or Python would try again on its way out, with a traceback
             sys.exit(1)
 
@@ -62,20 +63,17 @@ def _description(command: str) -> str | None:
     return next(ast.get_docstring(f) for f in module.body if isinstance(f, ast.FunctionDef) and f.name == command)
 
 
-def _note(message: str) -> None:
+def _note(app: typer.Typer, message: str) -> None:
+    """Print a message, with each keyword that it names, written as `as_of=`, turned into the command's option."""
     from scoreline.cli.options.output import note
 
-    note(_with_options(message))
-
-
-def _with_options(message: str) -> str:
-    """Turn each keyword that a message names, written as `as_of=`, into its option."""
-
     def option(keyword: re.Match[str]) -> str:
+        if keyword[1] == "results" and app.registered_commands[0].name in _TAKE_RESULTS:
+            return "the argument RESULTS"
         return _OPTIONS.get(keyword[1], "--" + keyword[1].replace("_", "-"))
 
     text = re.sub(r'`model="(\w+)"`', r"--ratings \1", message)
-    return re.sub(r"`([a-z_]+)=`", option, text)
+    note(re.sub(r"`([a-z_]+)=`", option, text))
 
 
 def _print_version(asked: bool) -> None:

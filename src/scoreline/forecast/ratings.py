@@ -26,6 +26,7 @@ from scoreline.forecast.start import (
 from scoreline.models.base import FittedModel
 from scoreline.models.fitting import Model
 from scoreline.models.poisson.ratings import PoissonRatings
+from scoreline.models.shipped import TooEarly
 from scoreline.tournament.contests import HOME
 from scoreline.tournament.rules import Tournament
 from scoreline.wording import counted, listing
@@ -130,12 +131,15 @@ def _start(
     if model == "equal":
         return PoissonRatings.equal(field.teams), "of equal teams", []
     if model == "shipped" or (model is None and matches is None):
+        fit_alone = "fit your own with `results=`" if matches is None else 'leave out `model="shipped"` to fit your own'
         if are_namesakes(field, matches):
             raise ScorelineError(
-                "no ratings of women's clubs or of youth sides are shipped: fit them to `results=` alone, or give "
-                '`model="equal"`'
+                f'no ratings of women\'s clubs or of youth sides are shipped: {fit_alone}, or give `model="equal"`'
             )
-        return shipped_for(field, matches, day), "as shipped", []
+        try:
+            return shipped_for(field, matches, day), "as shipped", []
+        except TooEarly as error:
+            raise ScorelineError(f"{error.args[0]}; {fit_alone}") from None
     if matches is None:
         raise ScorelineError("without `results=`, the model must be a fitted one, as from Poisson().fit(results)")
     shipped, notes = default_start(field, matches, day) if model is None else (None, [])

@@ -14,6 +14,13 @@ from scoreline.readers.teams.sides import SIDES, Sides, sides_named
 from scoreline.readers.values.dates import from_day, to_day
 
 
+class TooEarly(ScorelineError):
+    """A day before all the shipped ratings."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}; fit your own with `results=`"
+
+
 def shipped_ratings(as_of: Day = None, sides: str = "men") -> FittedModel:
     """Return the newest ratings that come with the package and know no match from `as_of` on.
 
@@ -34,10 +41,7 @@ def shipped_ratings(as_of: Day = None, sides: str = "men") -> FittedModel:
     day = None if as_of is None else from_day(to_day(as_of)).isoformat()
     early_enough = [file for file in files if day is None or file.stem <= day]
     if not early_enough:
-        raise ScorelineError(
-            f"the earliest shipped ratings are of {files[0].stem} for {SIDES[sides]}, after {day}; "
-            "fit your own with `results=`"
-        )
+        raise TooEarly(f"the earliest shipped ratings are of {files[0].stem} for {SIDES[sides]}, after {day}")
     return _read(early_enough[-1], sides)
 
 
