@@ -194,6 +194,9 @@ REFUSALS = [
     ("fit history.csv --time-scale 300 --half-life 300", "give one", "fit history.csv --half-life 300"),
     ("fit history.csv --importance 2", "qualifier=1.5", "fit history.csv --importance qualifier=1.5"),
     ("fit history.csv --importance friendly=2", "the other classes", "fit history.csv --importance qualifier=0.5"),
+    ("fit history.csv --time-scale 3 --set time_scale=2", "give one", "fit history.csv --set time_scale=2"),
+    ("fit history.csv -o table.xlsx", "write a .csv file", "fit history.csv -o table.csv"),
+    ("fit history.csv -o -", "Without -o", "fit history.csv"),
     ("check history.csv --columns date", "home_team=Hosts", "check history.csv --columns date=date"),
     ("fit history.csv --plot plot.txt", "ends in .png, .svg or .pdf", "fit history.csv --plot plot.svg"),
     # Odds
@@ -202,6 +205,8 @@ REFUSALS = [
         "needs --tournament",
         "consensus new-odds.csv --played first.csv --tournament cup.toml",
     ),
+    ("consensus odds.csv --aliases aliases.csv", "need --tournament", "+ --tournament cup.toml"),
+    ("predict Spain Italy --market-weight 0.5", "need --odds", "+ --odds odds.csv --tournament cup.toml"),
     ("consensus net.csv", "check the format", "+ --odds-format net"),
     ("consensus stray.csv", "remove any column", "consensus odds.csv"),
     ("consensus mixed.csv", "say which with --odds-format", "+ --odds-format decimal"),
@@ -247,3 +252,15 @@ def test_following_the_advice_works(run, refusal):
     for way in ways_out:
         followed = run(line + way[1:] if way.startswith("+") else way)
         assert followed.status == 0, (way, followed.err)
+
+
+@pytest.mark.parametrize("option", ["--history Nobody", "--against missing.csv"])
+def test_a_refused_fit_saves_nothing(run, folder, option):
+    assert run(f"fit history.csv --save refused.json {option}").status == 1
+    assert not (folder / "refused.json").exists()
+
+
+def test_check_applies_aliases_to_a_download(run, folder, set_today):
+    set_today("2025-01-15")
+    (folder / "renamed.csv").write_text("alias,name\nAshby,Brill Town\n")
+    assert run("check listed.toml --aliases renamed.csv --format json").out.count("Brill Town") == 1

@@ -150,6 +150,8 @@ def test_a_printed_tournament_plays_like_the_built_in_one(command, tmp_path):
     [
         (["wc-2026"], "world-cup-2026"),
         (["euro-2024", "-n", "0"], "n must be"),
+        (["euro-2024", "-n", "10.000"], "'10.000' is not a whole number"),
+        (["euro-2024", "-n", "1,5"], "'1,5' is not a whole number"),
         (["euro-2024", "-n", "many"], "'many' is not a whole number"),
         (["euro-2024", "--seed", "-1"], "seed must be"),
         ([FINALS, "--table", "positions"], "has no groups"),

@@ -62,6 +62,13 @@ def test_the_latest_results_for_two_clubs_are_those_of_clubs(command, server):
     assert "results.csv" not in server.asked
 
 
+def test_ratings_of_clubs_are_updated_with_the_latest_results_of_clubs(command, server, league_sample, tmp_path):
+    command("fit", league_sample, "--save", tmp_path / "clubs.json")
+    command("fit", "--ratings", tmp_path / "clubs.json")
+    assert any(path.endswith("E0.csv") for path in server.asked)
+    assert "results.csv" not in server.asked
+
+
 def test_a_built_in_mens_cup_is_not_turned_into_a_womens_one_by_its_results():
     with pytest.raises(sl.ScorelineError, match=r"^men's results are needed"):
         sl.simulate("world-cup-2022", results=nations("SheBelieves Cup"), n=10)

@@ -20,7 +20,7 @@ from scoreline.cli.options.groups import with_groups
 from scoreline.errors import ScorelineError, ScorelineWarning
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_OPTIONS = {"deductions": "--deduct", "hosts": "--host", "n": "-n"}  # those not named after their keyword
+_OPTIONS = {"deductions": "--deduct", "hosts": "--host"}  # those not named after their keyword
 _TAKE_RESULTS = ("fit", "tune", "backtest", "check")  # as their argument, and not as an option
 
 

@@ -29,7 +29,7 @@ class Panel(StrEnum):
         return self.option("", description, name)
 
 
-_FOR_CUPS = ("host", "redraw", "sides")
+_FOR_CUPS = ("hosts", "redraw", "sides")
 _ABOUT_FITTING = ("fit", "tune", "backtest")  # the other commands take every constant too, but list only these:
 _EVERYDAY_CONSTANTS = ("model", "constants", "preset", "goals_only", "home_advantage", "time_scale")
 

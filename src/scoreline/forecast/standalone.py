@@ -18,7 +18,7 @@ from scoreline.wording import counted
 
 def ratings_alone(request: Request, teams: Sequence[str] = ()) -> Ratings:
     """Decide the ratings for a table of them, or for single matches between these teams."""
-    results = named_results(request.results, request.sides, request, likely=sides_of(teams))
+    results = named_results(request.results, request.sides, request, likely=_likely_sides(request, teams))
     if results and (request.model == "equal" or not teams):  # a team that the results lack is misspelt
         teams = results.matches.teams.names
     ratings = choose_ratings(request, _field_of(teams, request.sides, results), results, request.as_of)
@@ -42,13 +42,20 @@ def ratings_for_fixtures(fixtures: Matches, request: Request, odds_on: Competiti
     as_of, sides = request.as_of, request.sides
     if fixtures.women.all() and sides_of(fixtures.teams.names) != "clubs" and not request.fitted:
         sides, fixtures = sides or "women", fixtures.of_sides("women")
-    results = named_results(request.results, sides, request, likely=sides_of(fixtures.teams.names))
+    results = named_results(request.results, sides, request, likely=_likely_sides(request, fixtures.teams.names))
     field = _field_of(fixtures.teams.names, sides, results)
     field = field._replace(has_namesakes=are_of_namesakes(fixtures, field.sides))
     eve = None if as_of else _eve_if_past(fixtures, request, field, results)
     ratings = choose_ratings(request, field, results, as_of or eve)
     ratings.model.refuse_hindsight(as_of)
     return with_adjustments(ratings, request), _unseen_by(ratings.model, fixtures, all_are_past=eve is not None)
+
+
+def _likely_sides(request: Request, teams: Sequence[str]) -> Sides:
+    """Say whose results `latest` stands for: those of any ratings that are to learn from them, or of the teams."""
+    if fitted := request.fitted:
+        return fitted.sides or sides_of(teams or fitted.teams.names)
+    return sides_of(teams)
 
 
 def _field_of(teams: Sequence[str], stated: Sides | None, results: NamedResults | None) -> Field:

@@ -16,7 +16,7 @@ from scoreline.cli.options.reading import Reading
 from scoreline.errors import ScorelineError, warn
 from scoreline.files import write_file
 from scoreline.readers.matches.record import Matches
-from scoreline.readers.matches.results import load_results
+from scoreline.readers.matches.results import load_results, with_aliases
 from scoreline.readers.matches.review import review
 from scoreline.readers.teams.look_alikes import suggested_aliases
 from scoreline.report.tables import plain, to_csv
@@ -73,8 +73,10 @@ def _results(source: str, sides: str | None, reading: Reading) -> str | Matches:
     from scoreline.forecast.downloads import downloaded, is_download
     from scoreline.forecast.request import Request
 
+    if not is_download(source):
+        return source
     request = Request.of(None, {"sides": sides, "source": reading.source})
-    return downloaded(source, request.sides or "men", request, whole=True) if is_download(source) else source
+    return with_aliases(downloaded(source, request.sides or "men", request, whole=True), reading.aliases)
 
 
 def _lines(found: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """`scoreline consensus`: what the bookmakers think of a title."""
 
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -61,7 +62,9 @@ def consensus(
         raise ScorelineError(f"{'--save' if save else '--played' if played else f'--table {table}'} needs --tournament")
     keywords: Any = {"odds_format": odds_format, "played": played, "as_of": as_of}
     if tournament:
-        keywords |= reading.keywords | rules.keywords()
+        keywords |= reading.keywords | asdict(rules)
+    elif rules != LeagueRules() or reading.options != Reading().options:
+        raise ScorelineError("the options of a league, and those for reading its results, need --tournament")
     found = api.consensus(odds, tournament, seed=seed, threads=threads, **keywords)
     about = found.summary
     if not isinstance(found, api.MarketAbilities):

@@ -75,19 +75,17 @@ def fit(
         if not isinstance(model, BradleyTerryRatings):
             raise ScorelineError("--mcmc is for --model bradley-terry")
         model = model.sample(seed=seed)
-    dated = model.rating_history if history else None  # a model without one refuses before anything is written
+    # Whatever can be refused comes before anything is written.
+    teams = [model.teams.spell(team) for team in history or []]
+    dated = model.rating_history if teams else None
+    ranks = compare_ranking(model, against) if against else None
     if save:
         model.save(save)
-    kind = plot_kind or (RatingsPlot.rating_history if history else RatingsPlot.ratings)
-    if history:
-        plot.save(getattr(plots, kind.name), model, history)
-    else:
-        plot.save(getattr(plots, kind.name), model)
-    if history and dated is not None:
-        teams = [model.teams.spell(team) for team in history]
+    kind = plot_kind or (RatingsPlot.rating_history if teams else RatingsPlot.ratings)
+    plot.save(getattr(plots, kind.name), model, *([teams] if teams else []))
+    if dated is not None:
         output.table(dated[dated["team"].isin(teams)], _formats(model), about=about)
-    elif against:
-        ranks = compare_ranking(model, against)
+    elif ranks is not None:
         about += f"\nMean squared rank difference {ranks.attrs['mean_squared_difference']:.1f}, of {len(ranks):,} teams"
         output.table(ranks, {"their_rank": "{:g}".format, "difference": "{:+g}".format}, about=about)
     else:

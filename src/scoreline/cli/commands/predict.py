@@ -84,6 +84,8 @@ def predict(
         )
     if market.odds and not tournament:
         raise ScorelineError("--odds and --tournament go together: name the tournament that the odds are on")
+    if market != OddsOptions() and not market.odds:
+        raise ScorelineError("--odds-format and --market-weight need --odds")
     if played and not tournament:
         raise ScorelineError("--played needs --tournament. To fit ratings to these results, give them as --results")
     if max_age is not None and not tournament:

@@ -1,6 +1,6 @@
 """The options that choose a model and its constants."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from scoreline.cli.help import Panel
@@ -8,6 +8,7 @@ from scoreline.errors import ScorelineError, unknown
 from scoreline.models.fitting import Model
 from scoreline.models.storage import MODELS, model_named, read_constants
 from scoreline.readers.files.text import without_secrets
+from scoreline.wording import as_key
 
 
 def _constant(description: str, metavar: str = "X") -> Any:
@@ -51,8 +52,7 @@ class Constants:
     @property
     def given(self) -> list[str]:
         """The names of the options that were given."""
-        values = {part.name: getattr(self, part.name) for part in fields(self)}
-        return [name for name, value in values.items() if value is not None and value is not False and value != []]
+        return [name for name, value in vars(self).items() if value is not None and value is not False]
 
     def build(self) -> Model[Any]:
         """Return the model to fit."""
@@ -83,7 +83,9 @@ class Constants:
                 values[name] = {kind: float(number) for kind, number in pairs.items()}
             except ValueError:
                 raise ScorelineError(f"--{name} takes numbers, not {', '.join(pairs.values())}") from None
-        values |= {name.lower().replace("-", "_"): value for name, value in values.pop("set", {}).items()}
+        for name, value in values.pop("set", {}).items():
+            if values.setdefault(as_key(name), value) != value:
+                raise ScorelineError(f"--set gives {name} another value than its own option does: give one")
         for term in ",".join(values.pop("without", [])).replace(",", " ").replace("-", "_").lower().split():
             if term not in model.terms:
                 raise unknown(f"term of {model.name}", term, model.terms)

@@ -13,6 +13,7 @@ from scoreline.errors import ScorelineError
 from scoreline.files import check_writable
 
 _WRITTEN = ("output", "plot", "save", "save_aliases", "predictions")  # the options that name a file to write
+_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".gz")  # formats that are only read
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -20,7 +21,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**options: Any) -> None:
-        refuse_overwriting(options)
+        _check_outputs(options)
         _call(command, options)
 
     run.__signature__ = inspect.Signature(list(_options(command).values()))  # type: ignore[attr-defined]
@@ -28,13 +29,17 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def refuse_overwriting(options: dict[str, Any]) -> None:
+def _check_outputs(options: dict[str, Any]) -> None:
     """Stop before the work if an output cannot be written, or would replace another file of the command."""
     given = [value if isinstance(value, list) else [value] for name, value in options.items() if name not in _WRITTEN]
     named = {_place(value) for values in given for value in values if isinstance(value, str | Path)}
     taken = set(filter(os.path.isfile, named))
     reads_input = any("-" in values for values in given)
     for target in filter(None, map(options.get, _WRITTEN)):
+        if str(target) == "-":
+            raise ScorelineError("- is no name for a file to write. Without -o, a table goes to standard output")
+        if Path(target).suffix.lower() in _NOT_WRITTEN:
+            raise ScorelineError(f"{target} would be no {Path(target).suffix} file: end a table's name in .csv")
         place = _place(target)
         if (place in taken and not Path(place).is_char_device()) or (reads_input and _is_standard_input(place)):
             raise ScorelineError(f"writing {target} would replace another file of this command")

@@ -1,7 +1,8 @@
 """The options of every command that plays a tournament."""
 
+import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, is_dataclass
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -28,18 +29,16 @@ Played = Annotated[list[str] | None, Panel.RESULTS.option("FILE", "Lock in these
 MaxAge = Annotated[int | None, Panel.RESULTS.option("DAYS", "Fail if a result is overdue by more than this.")]
 OddsFormat = Annotated[str | None, Panel.RATINGS.option("FORMAT", "decimal, net, fractional or american.")]
 Seed = Annotated[int | None, Panel.SIMULATION.option("N", "The same seed gives the same output.")]
-
-
-def _rule(description: str, metavar: str) -> Any:
-    return Panel.LEAGUE.option(metavar, description)
+_rule = Panel.LEAGUE.option
 
 
 def _count(text: str) -> int:
-    """Read 1000000, 1,000,000, 1_000_000 or 1e6."""
+    """Read 1000000, 1,000,000, 1_000_000 or 1e6. Points or a lone comma, as in 10.000 and 1,5, are in doubt."""
     with suppress(ValueError):
-        if (number := float(str(text).replace(",", ""))).is_integer():
+        number = float(re.sub(r",(?=\d{3}\b)", "", str(text)))
+        if number.is_integer() and not re.search(r"\.\d{3}$", str(text)):
             return int(number)
-    raise typer.BadParameter(f"{text!r} is not a whole number")
+    raise typer.BadParameter(f"{text!r} is not a whole number such as 10000, 10,000 or 1e4")
 
 
 @dataclass(frozen=True)
@@ -66,19 +65,16 @@ class OddsOptions:
 class LeagueRules:
     """Which league of the results to play, and changes to its rules."""
 
-    league: Annotated[str | None, _rule("Its rules: a built-in name, such as la-liga, or a TOML file.", "NAME")] = None
-    deduct: Annotated[list[str] | None, _rule("Take points off a team, from any @DATE on.", "TEAM=POINTS")] = None
-    top: Annotated[int | None, _rule("How many places count as the top.", "N")] = None
-    relegated: Annotated[int | None, _rule("How many teams go down.", "N")] = None
-    tie_break: Annotated[str | None, _rule("goal-difference or head-to-head: which comes first.", "RULE")] = None
-    legs: Annotated[int | None, _rule("How often two teams meet.", "N")] = None
-    competition: Annotated[str | None, _rule("Its label, among several in the results.", "LABEL")] = None
-    start: Annotated[str | None, _rule("The season's first day. Found from the results.", "DATE")] = None
-
-    def keywords(self) -> dict[str, Any]:
-        keywords = asdict(self)
-        keywords["deductions"] = keywords.pop("deduct") or None
-        return keywords
+    league: Annotated[str | None, _rule("NAME", "Its rules: a built-in name, such as la-liga, or a TOML file.")] = None
+    deductions: Annotated[
+        list[str] | None, _rule("TEAM=POINTS", "Take points off a team, from any @DATE on.", "--deduct")
+    ] = None
+    top: Annotated[int | None, _rule("N", "How many places count as the top.")] = None
+    relegated: Annotated[int | None, _rule("N", "How many teams go down.")] = None
+    tie_break: Annotated[str | None, _rule("RULE", "goal-difference or head-to-head: which comes first.")] = None
+    legs: Annotated[int | None, _rule("N", "How often two teams meet.")] = None
+    competition: Annotated[str | None, _rule("LABEL", "Its label, among several in the results.")] = None
+    start: Annotated[str | None, _rule("DATE", "The season's first day. Found from the results.")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,8 +90,9 @@ class Playing:
     assume: Annotated[
         list[str] | None, Panel.WHAT_IFS.option("RESULT", 'Suppose "Spain 2-1 Uruguay" or "Spain beats Uruguay".')
     ] = None
-    host: Annotated[
-        list[str] | None, Panel.WHAT_IFS.option("TEAM", "Replace the hosts. Also neutral, or a share: Mexico=0.5.")
+    hosts: Annotated[
+        list[str] | None,
+        Panel.WHAT_IFS.option("TEAM", "Replace the hosts. Also neutral, or a share: Mexico=0.5.", "--host"),
     ] = None
     extra_time: Annotated[
         str | None, Panel.WHAT_IFS.option("RULE", "full, none, golden_goal or silver_goal, in every round.")
@@ -109,18 +106,9 @@ class Playing:
 
     def keywords(self, competition: list[str]) -> dict[str, Any]:
         """Return the options, all but the seed, as keywords of the API."""
-        has_results = is_league(competition)
-        own = {
-            "model": self.ratings.model(has_results=has_results),
-            "fixed_ratings": self.fixed_ratings,
-            "played": self.played,
-            "max_age": self.max_age,
-            "assume": self.assume,
-            "hosts": self.host,
-            "extra_time": self.extra_time,
-            "redraw": self.redraw,
-        }
-        return own | self.ratings.keywords() | asdict(self.market) | self.rules.keywords()
+        model = self.ratings.model(has_results=is_league(competition))
+        own = {name: value for name, value in vars(self).items() if name != "seed" and not is_dataclass(value)}
+        return {"model": model} | own | self.ratings.keywords() | asdict(self.market) | asdict(self.rules)
 
     def request(self, competition: list[str], threads: int | None) -> Request:
         """Return the same options as a request."""
