@@ -4,8 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, NoReturn, Self
 
 import numpy as np
 import pandas as pd
@@ -14,13 +13,13 @@ from scoreline.errors import Note, unknown, warn
 from scoreline.models.base import Day, FittedModel
 from scoreline.models.history import History
 from scoreline.models.limits import Range
+from scoreline.models.saved import Fitted
 from scoreline.readers.arrays import Floats, Integers
 from scoreline.readers.matches.record import Matches
 from scoreline.readers.matches.rows import validate
 from scoreline.readers.teams.spellings import Roster
 from scoreline.readers.values.dates import to_day
 
-Fitted = TypeVar("Fitted", bound=FittedModel)
 Results = pd.DataFrame | Matches
 
 
@@ -128,11 +127,11 @@ class Model(ABC, Generic[Fitted]):
     @property
     def constants(self) -> dict[str, Any]:
         """The constants that are set."""
-        return dict(self._constants)
+        return {name: value for name, value in self._values.items() if value is not None and value != {}}
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """Return the model with other constants. A key such as ``importance.qualifier`` sets one entry of a table."""
-        current = dict(self._values)
+        current = self._values
         for key, value in values.items():
             name, _, entry = key.partition(".")
             is_table = isinstance(current.get(name), dict)
@@ -147,7 +146,7 @@ class Model(ABC, Generic[Fitted]):
         """Show only the constants that differ from those of a call without arguments."""
         plain = type(self)()
         shown = []
-        for name, value in self._constants.items():
+        for name, value in self.constants.items():
             usual = plain._values[name]
             own = {key: one for key, one in value.items() if one != usual.get(key)} if type(value) is dict else value
             if own not in (usual, {}):
@@ -161,11 +160,7 @@ class Model(ABC, Generic[Fitted]):
             hint = f": it is not fitted, so call .fit(results).{name}" if hasattr(FittedModel, name) else ""
             raise AttributeError(f"{type(self).__name__} has no {name!r}{hint}")
 
-    @cached_property
-    def _constants(self) -> dict[str, Any]:
-        return {name: value for name, value in self._values.items() if value is not None and value != {}}
-
-    @cached_property
+    @property
     def _values(self) -> dict[str, Any]:
         return {part.name: getattr(self, part.name) for part in fields(self)}
 
@@ -187,13 +182,4 @@ class ModelWithPresets(Model[Fitted]):
 
     def settle(self, history: History) -> Self:
         preset = self.preset or ("international" if history.is_international else "league")
-        if preset not in self._settled:
-            values = {"preset": preset, **self.defaults(preset)}
-            for name, own in self.constants.items():
-                values[name] = values.get(name, {}) | own if isinstance(own, dict) else own
-            self._settled[preset] = type(self)(**values)
-        return self._settled[preset]
-
-    @cached_property
-    def _settled(self) -> dict[str, Self]:
-        return {}
+        return type(self)(preset=preset, **self.defaults(preset)).changed(self.constants)

@@ -17,8 +17,6 @@ from scoreline.readers.matches.record import Matches
 from scoreline.readers.teams.spellings import Roster, country_of
 from scoreline.readers.values.dates import from_day
 
-_CELLS_PER_MATCH = 20  # up to here, a table of all possible pairings is quicker than sorting the matches
-
 
 class Pairings(NamedTuple):
     """The distinct pairs of teams and venues. On neutral ground it does not matter who was listed first."""
@@ -94,7 +92,7 @@ class History:
     @cached_property
     def goals(self) -> Floats:
         """A row of the home side's goals, and one of the away side's."""
-        return np.array([self.matches.home_goals, self.matches.away_goals])
+        return self.matches.goals
 
     @cached_property
     def total_goals(self) -> Floats:
@@ -134,7 +132,7 @@ class History:
         turned = np.flatnonzero(matches.neutral & (matches.home > matches.away))
         pair = matches.home * count + matches.away
         pair[turned] = matches.away[turned] * count + matches.home[turned]
-        keys, of_match = _distinct(2 * pair + ~matches.neutral, 2 * count**2)
+        keys, of_match = np.unique(2 * pair + ~matches.neutral, return_inverse=True)
         first, second = np.divmod(keys // 2, count)
         of_home = 2 * of_match
         of_home[turned] += 1
@@ -147,14 +145,3 @@ class History:
 def advantage(matches: Matches) -> Floats:
     """Return the first side's share of home advantage in each match."""
     return (~matches.neutral).astype(float)
-
-
-def _distinct(keys: Integers, size: int) -> tuple[Integers, Integers]:
-    """Return the distinct keys in order, and the place of each key among them. All are below `size`."""
-    if size > _CELLS_PER_MATCH * len(keys):
-        return np.unique(keys, return_inverse=True)
-    occurs, place = np.zeros(size, bool), np.empty(size, np.intp)
-    occurs[keys] = True
-    distinct = np.flatnonzero(occurs)
-    place[distinct] = np.arange(len(distinct))
-    return distinct, place[keys]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scoreline.models import davidson
 from scoreline.models.base import FittedModel
 from scoreline.models.limits import keep_within
-from scoreline.models.saved import Saved
+from scoreline.models.saved import Fitted, Saved
 from scoreline.readers.arrays import Floats
 from scoreline.readers.teams.spellings import Roster
 
@@ -84,16 +84,7 @@ class SavedOutcomes(Saved, kw_only=True):
     rating: list[float]
     goal_shifts: tuple[list[float], list[float]] | None = None
 
-    @classmethod
-    def of(cls, model: FittedModel, **own: Any) -> Self:
-        assert isinstance(model, OutcomeRatings)
-        own |= {"constants": model.constants, "home_advantage": model.home_advantage, "draw": model.draw}
-        if model.goal_shifts is not None:
-            own["goal_shifts"] = tuple(model.goal_shifts.tolist())
-        return super().of(model, rating=model.rating.tolist(), **own)
-
-    def common(self) -> dict[str, Any]:
-        own = {"constants": self.constants, "home_advantage": self.home_advantage, "draw": self.draw}
+    def as_ratings(self, kind: type[Fitted], **own: Any) -> Fitted:
         if self.goal_shifts is not None:
             own["goal_shifts"] = np.array([self.by_team("shift", part, _WIDEST_SHIFT) for part in self.goal_shifts])
-        return super().common() | own | {"rating": self.by_team("rating", self.rating)}
+        return super().as_ratings(kind, rating=self.by_team("rating", self.rating), **own)

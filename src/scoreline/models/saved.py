@@ -1,7 +1,8 @@
-"""The keys that every saved model has."""
+"""The keys that every saved model has, and how keys and the fields of ratings turn into each other."""
 
+from dataclasses import fields
 from datetime import date
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 VERSION = 3  # the newest
 
+Fitted = TypeVar("Fitted", bound="FittedModel")
+
 
 class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fields=True, omit_defaults=True):
     """A fitted model as JSON. Each model adds its own keys, under the tag of its name."""
@@ -29,9 +32,10 @@ class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fiel
 
     @classmethod
     def of(cls, model: "FittedModel", **own: Any) -> Self:
-        """Take these keys from a model, and add its own."""
-        known: dict[str, Any] = {"as_of": model.as_of, "last_match": model.last_match, "islands": model.islands}
-        saved = cls(version=1, teams=list(model.teams.names), adjustments=model.adjustments, **known, **own)
+        """Take each key that is not among its `own` from the model's attribute of that name."""
+        own |= {"version": 1, "teams": list(model.teams.names)}
+        taken = {key: getattr(model, key) for key in cls.__struct_fields__ if key not in own}
+        saved = cls(**own, **{key: one.tolist() if isinstance(one, np.ndarray) else one for key, one in taken.items()})
         # The keys with defaults came with version 2. A file that needs none of them opens in any release.
         if any(not key.required and getattr(saved, key.name) != key.default for key in msgspec.structs.fields(cls)):
             saved.version = 2
@@ -45,15 +49,10 @@ class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fiel
             bounded(f"the {name} of {self.teams[place]}", values[place], -limit, limit)
         return np.array(values, float)
 
-    def common(self) -> dict[str, Any]:
-        """Return these keys as the fields of a `FittedModel`."""
-        return {
-            "teams": Roster(self.teams),
-            "as_of": self.as_of,
-            "last_match": self.last_match,
-            "islands": self.islands,
-            "adjustments": self.adjustments,
-        }
+    def as_ratings(self, kind: type[Fitted], **own: Any) -> Fitted:
+        """Make ratings, taking each field that is not among their `own` from the key of that name."""
+        taken = {part.name: getattr(self, part.name) for part in fields(kind) if part.name in self.__struct_fields__}
+        return kind(**taken | own | {"teams": Roster(self.teams)})
 
     def restore(self) -> "FittedModel":
         raise NotImplementedError

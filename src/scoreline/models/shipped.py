@@ -9,7 +9,7 @@ import msgspec
 from scoreline.errors import ScorelineError
 from scoreline.files import bundled
 from scoreline.models.base import Day, FittedModel
-from scoreline.models.poisson.ratings import SavedPoisson
+from scoreline.models.poisson.saved import SavedPoisson
 from scoreline.readers.teams.sides import SIDES, Sides, sides_named
 from scoreline.readers.values.dates import from_day, to_day
 

@@ -31,7 +31,7 @@ MODELS = {
     "bradley-terry": "bradley_terry.model:BradleyTerry",
 }
 SAVED = {
-    "poisson": "poisson.ratings:SavedPoisson",
+    "poisson": "poisson.saved:SavedPoisson",
     "elo": "elo.ratings:SavedElo",
     "bradley-terry": "bradley_terry.ratings:SavedBradleyTerry",
     "consensus": "consensus.abilities:SavedAbilities",

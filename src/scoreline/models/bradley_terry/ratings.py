@@ -172,4 +172,4 @@ class SavedBradleyTerry(SavedOutcomes, kw_only=True, tag="bradley-terry"):
         if ("r_hat" in self.uncertainty) != ("ess" in self.uncertainty):
             raise ScorelineError("uncertainty must have both r_hat and ess, or neither")
         stated = {name: self.by_team(name, values) for name, values in self.uncertainty.items()}
-        return BradleyTerryRatings(**self.common(), stated=stated)
+        return self.as_ratings(BradleyTerryRatings, stated=stated)

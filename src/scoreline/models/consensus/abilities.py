@@ -65,7 +65,7 @@ class Abilities(FittedModel):
         return self._beside(fixtures, matches, columns)
 
     def to_saved(self) -> "SavedAbilities":
-        return SavedAbilities.of(self, log_ability=self.log_ability.tolist())
+        return SavedAbilities.of(self)
 
     def _moved(self, attack: Floats, defense: Floats) -> NoReturn:
         raise no_goals()
@@ -79,4 +79,4 @@ class SavedAbilities(Saved, kw_only=True, tag="consensus"):
     log_ability: list[float]
 
     def restore(self) -> Abilities:
-        return Abilities(**self.common(), log_ability=self.by_team("log_ability", self.log_ability, WIDEST_ABILITY))
+        return self.as_ratings(Abilities, log_ability=self.by_team("log_ability", self.log_ability, WIDEST_ABILITY))

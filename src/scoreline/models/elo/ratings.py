@@ -94,7 +94,7 @@ class EloRatings(OutcomeRatings):
         return cast(Self, model.carry_on(self, history))
 
     def to_saved(self) -> "SavedElo":
-        return SavedElo.of(self, scale=self.scale, provisional=self.provisional)
+        return SavedElo.of(self)
 
 
 class SavedElo(SavedOutcomes, kw_only=True, tag="elo"):
@@ -102,4 +102,4 @@ class SavedElo(SavedOutcomes, kw_only=True, tag="elo"):
     provisional: tuple[str, ...]
 
     def restore(self) -> EloRatings:
-        return EloRatings(**self.common(), scale=self.scale, provisional=self.provisional)
+        return self.as_ratings(EloRatings)

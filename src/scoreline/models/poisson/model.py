@@ -29,9 +29,8 @@ from scoreline.models.poisson import prior
 from scoreline.models.poisson.likelihood import Likelihood
 from scoreline.models.poisson.point import Point
 from scoreline.models.poisson.prior import Prior
-from scoreline.models.poisson.ratings import PoissonRatings, Refits
+from scoreline.models.poisson.ratings import LIMITS, PoissonRatings, Refits
 from scoreline.models.poisson.record import Record
-from scoreline.models.poisson.saved import LIMITS
 from scoreline.models.weights import CLASSES, by_class, classify, fading, halving, own_classes
 from scoreline.readers.arrays import Floats
 from scoreline.readers.matches.record import Matches
@@ -150,8 +149,6 @@ class Poisson(ModelWithPresets[PoissonRatings]):
     def defaults(self, preset: str) -> dict[str, Any]:
         """Add the tables of the parts that are in use. Giving one of a part's constants puts it to use."""
         defaults = dict(PRESETS[preset])
-        if self.half_life:
-            del defaults["time_scale"]
         if self.prior or self.abroad:
             defaults["divisions"] = True
         if self.shots or self.expected_goals or self.earlier_odds:

@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from itertools import compress
 from typing import Any, NamedTuple, Self, cast
 
-import msgspec
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -27,14 +26,25 @@ from scoreline.models.poisson.prior import (
     newcomer_strength,
 )
 from scoreline.models.poisson.record import Record
-from scoreline.models.poisson.saved import LIMITS, MAX_RATING, PoissonFile
-from scoreline.models.saved import VERSION
+from scoreline.models.saved import Saved
 from scoreline.readers.arrays import Floats, Integers, Mask
 from scoreline.readers.matches.record import Matches
 from scoreline.readers.teams.sides import SIDES
 from scoreline.readers.teams.spellings import Roster
-from scoreline.readers.values.dates import from_day, to_day
+from scoreline.readers.values.dates import from_day
 
+MAX_RATING = 25
+LIMITS = {
+    "window": (0.01, np.inf),
+    "home_advantage": (-2, 2),
+    "time_scale": (0.01, 1e12),
+    "half_life": (0.01, 1e12),
+    "strength_ridge": (1e-6, 1e6),
+    "style_ridge": (1e-6, 1e6),
+    "shared": (0, 0.5),
+    "doubt": (0, 1),
+    "drift": (0, 1),
+}
 _LARGE_ERROR = 0.3  # a standard error beyond that of a club with no results, under the league preset
 _HISTORY_DATES = 50
 _BASE_RIDGE = 25  # equal ratings trust the usual number of goals as much as those of ten matches
@@ -211,11 +221,10 @@ class PoissonRatings(FittedModel):
             refitted = refitted._linking(teams)
         return replace(refitted, membership=membership)
 
-    def to_saved(self) -> "SavedPoisson":
-        last_day = to_day(known) if (known := self.last_match or self.as_of) else 0
-        own = PoissonFile.keys_of(self.point, self.estimate, self.membership, self.constants, last_day)
-        saved = SavedPoisson.of(self, shared=self.shared, beyond_goals=self.beyond_goals, sides=self.sides, **own)
-        return msgspec.structs.replace(saved, version=VERSION) if self.estimate else saved
+    def to_saved(self) -> Saved:
+        from scoreline.models.poisson.saved import SavedPoisson  # which imports this module
+
+        return SavedPoisson.of_ratings(self)
 
     def refitted(self, estimate: Estimate, teams: Roster) -> Self:
         """Return the ratings of another fit, which may have more teams, with the changes made since this one."""
@@ -267,19 +276,3 @@ class PoissonRatings(FittedModel):
         likelihood = self.estimate.likelihood
         likelihood = replace(likelihood, prior=likelihood.prior.for_teams(teams, likelihood.record))
         return replace(extended, estimate=Estimate(likelihood, self.estimate.point.with_teams(teams)))
-
-
-class SavedPoisson(PoissonFile, kw_only=True, tag="poisson"):
-    def restore(self) -> PoissonRatings:
-        point = self.point()
-        membership = self.divisions.restore() if self.divisions else None
-        return PoissonRatings(
-            **self.common(),
-            shared=bounded("shared", self.shared, *LIMITS["shared"]),
-            point=point,
-            estimate=self.estimate(point, membership),
-            membership=membership,
-            constants=self.constants,
-            beyond_goals=self.beyond_goals,
-            sides=self.sides,
-        )

@@ -9,28 +9,16 @@ import numpy as np
 from scoreline.errors import ScorelineError
 from scoreline.models.divisions.membership import Membership
 from scoreline.models.limits import bounded, within_ranges
-from scoreline.models.poisson import prior
 from scoreline.models.poisson.likelihood import Estimate, Likelihood
 from scoreline.models.poisson.point import Point
-from scoreline.models.poisson.prior import Prior
+from scoreline.models.poisson.prior import CONSTANTS, Prior
+from scoreline.models.poisson.ratings import LIMITS, MAX_RATING, PoissonRatings
 from scoreline.models.poisson.record import DAYS_OUT, Record
-from scoreline.models.saved import Saved
+from scoreline.models.saved import VERSION, Saved
 from scoreline.readers.teams.sides import Sides
 from scoreline.readers.values.dates import to_day
 
-MAX_RATING = 25
 _WEIGHT_OF_GOALS = 2  # about the most that goals alone give a pairing which is played once a year
-LIMITS = {
-    "window": (0.01, np.inf),
-    "home_advantage": (-2, 2),
-    "time_scale": (0.01, 1e12),
-    "half_life": (0.01, 1e12),
-    "strength_ridge": (1e-6, 1e6),
-    "style_ridge": (1e-6, 1e6),
-    "shared": (0, 0.5),
-    "doubt": (0, 1),
-    "drift": (0, 1),
-}
 
 _Code = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 _Amount = Annotated[float, msgspec.Meta(ge=0, le=1e20)]
@@ -87,7 +75,7 @@ class _Divisions(msgspec.Struct, forbid_unknown_fields=True):
         return Membership(**{name: np.array(values) for name, values in lists.items()})
 
 
-class PoissonFile(Saved, kw_only=True):
+class SavedPoisson(Saved, kw_only=True, tag="poisson"):
     """The keys that have defaults came with version 2."""
 
     constants: dict[str, Any]
@@ -102,40 +90,47 @@ class PoissonFile(Saved, kw_only=True):
     beyond_goals: tuple[str, ...] = ()
     sides: Sides | None = None  # came with version 3
 
-    @staticmethod
-    def keys_of(
-        point: Point, estimate: Estimate | None, membership: Membership | None, constants: dict[str, Any], last_day: int
-    ) -> dict[str, Any]:
-        """Return the keys that hold these parts of some ratings."""
-        keys = {**_lists(point), "constants": constants, "uncertainty": None}
+    @classmethod
+    def of_ratings(cls, ratings: PoissonRatings) -> Self:
+        point, estimate, membership = ratings.point, ratings.estimate, ratings.membership
+        saved = cls.of(ratings, **_lists(point), uncertainty=None, fit=None, divisions=None)
         if estimate is None:
-            return keys
-        likelihood, record = estimate.likelihood, estimate.likelihood.record
-        keys["uncertainty"] = _Uncertainty(
-            strength_ridge=constants["strength_ridge"] if membership else float(likelihood.prior.strength_ridge.min()),
-            style_ridge=likelihood.prior.style_ridge,
+            return saved
+        likelihood, record, prior = estimate.likelihood, estimate.likelihood.record, estimate.likelihood.prior
+        saved.version = VERSION
+        saved.uncertainty = _Uncertainty(
+            strength_ridge=ratings.constants["strength_ridge"] if membership else float(prior.strength_ridge.min()),
+            style_ridge=prior.style_ridge,
             fits_home=likelihood.fits_home,
             first=record.first.tolist(),
             second=record.second.tolist(),
             at_home=record.at_home.astype(int).tolist(),
             weight=record.weight.tolist(),
-            days_before=(last_day - record.last_day).tolist(),
+            days_before=(saved._last_day - record.last_day).tolist(),
             fleeting=record.fleeting.tolist() if record.fleeting.any() else None,
             base_ridge=likelihood.base_ridge,
             home_ridge=likelihood.home_ridge,
         )
         if not np.array_equal(point.vector, estimate.point.vector):
-            keys["fit"] = _Maximum(**_lists(estimate.point), means=estimate.point.means.tolist())
+            saved.fit = _Maximum(**_lists(estimate.point), means=estimate.point.means.tolist())
         if membership is not None:
-            keys["divisions"] = _Divisions.of(membership)
-        return keys
+            saved.divisions = _Divisions.of(membership)
+        return saved
 
-    def point(self) -> Point:
-        """Return the ratings."""
+    def restore(self) -> PoissonRatings:
+        bounded("shared", self.shared, *LIMITS["shared"])
         attack, defense = (self.by_team(name, getattr(self, name), MAX_RATING) for name in ("attack", "defense"))
-        return Point.of(attack, defense, self.base, self.home_advantage)
+        point = Point.of(attack, defense, self.base, self.home_advantage)
+        membership = self.divisions.restore() if self.divisions else None
+        estimate = self._estimate(point, membership)
+        return self.as_ratings(PoissonRatings, point=point, estimate=estimate, membership=membership)
 
-    def estimate(self, point: Point, membership: Membership | None) -> Estimate | None:
+    @property
+    def _last_day(self) -> int:
+        """The day from which the pairings' dates are counted back."""
+        return to_day(known) if (known := self.last_match or self.as_of) else 0
+
+    def _estimate(self, point: Point, membership: Membership | None) -> Estimate | None:
         """Return the fit that the ratings at `point` came from, if the file keeps it."""
         saved = self.uncertainty
         for name in self.constants.keys() & {"doubt", "drift"}:
@@ -162,15 +157,15 @@ class PoissonFile(Saved, kw_only=True):
         if days_before is None:
             days_before = [DAYS_OUT] * len(weight)
             fleeting = np.maximum(weight - _WEIGHT_OF_GOALS, 0) * bool(self.beyond_goals)
-        last_day = (to_day(known) if (known := self.last_match or self.as_of) else 0) - np.array(days_before, np.intp)
+        last_day = self._last_day - np.array(days_before, np.intp)
         first, second = np.array(saved.first, np.intc), np.array(saved.second, np.intc)
         return Record(first, second, np.array(saved.at_home, bool), weight, fleeting, last_day)
 
     def _check_constants_of_prior(self) -> None:
         for name in ("strength_ridge", "style_ridge", "half_life" if "half_life" in self.constants else "time_scale"):
             bounded(name, self.constants.get(name), *LIMITS[name])
-        given = within_ranges("prior", self.constants.get("prior"), prior.CONSTANTS)
-        if lacking := prior.CONSTANTS.keys() - given.keys():
+        given = within_ranges("prior", self.constants.get("prior"), CONSTANTS)
+        if lacking := CONSTANTS.keys() - given.keys():
             raise ScorelineError(f"the constants lack prior.{min(lacking)}")
 
 
