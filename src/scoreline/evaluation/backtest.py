@@ -27,7 +27,7 @@ from scoreline.readers.values.dates import from_day, to_day
 from scoreline.workers import Progress, workers
 
 BASE_RATES = "base rates"
-_MOST_TASKS = 24  # since each that goes to another process takes a copy of the matches
+_MOST_TASKS = 24
 
 Models = Model[Any] | Sequence[Model[Any]] | Mapping[str, Model[Any]]
 
@@ -168,17 +168,21 @@ def backtest(
 
     at_once = math.ceil(len(periods) / _MOST_TASKS)
     tasks = [periods[place : place + at_once] for place in range(0, len(periods), at_once)]
-    walked: list[_Forecasts] = []
+    walked: list[_Walked] = []
     with workers(executor, threads) as pool:
         for done in pool.map(partial(_walk, models, matches), tasks):
-            walked += done
+            walked.append(done)
             if progress:
-                progress(len(walked), len(periods))
+                progress(min(len(walked) * at_once, len(periods)), len(periods))
 
-    forecasts = {name: _scored(np.hstack([period.rates[name] for period in walked]), scored) for name in models}
+    outcome = metrics.outcome_of(scored.home_goals, scored.away_goals)
+
+    def whole(name: str) -> pd.DataFrame:
+        return pd.concat([part.forecasts[name] for part in walked], ignore_index=True).assign(outcome=outcome)
+
+    forecasts = {name: whole(name) for name in models}
     forecasts |= {name: rival.chances for name, rival in rivals.items()}
-    base_rates = pd.DataFrame(np.vstack([period.base_rates for period in walked]), columns=OUTCOMES)
-    forecasts[BASE_RATES] = base_rates.assign(outcome=metrics.outcome_of(*scored.goals))
+    forecasts[BASE_RATES] = whole(BASE_RATES)
     return Backtest(
         refits=len(periods),
         evidence=walked[-1].evidence,
@@ -217,39 +221,36 @@ def _span(matches: Matches, start: Day, end: Day) -> tuple[int, int]:
     return first, last
 
 
-class _Forecasts(NamedTuple):
-    """What is forecast for the matches of one period."""
-
-    rates: dict[str, Floats]  # by model, rows of each side's goals, the shared part, and the sides that are unseen
-    base_rates: Floats
-    evidence: str  # of the first model's fit
+class _Walked(NamedTuple):
+    forecasts: dict[str, pd.DataFrame]
+    evidence: str  # of the first model's last fit
 
 
-def _walk(models: dict[str, Model[Any]], matches: Matches, periods: list[holdout.Period]) -> list[_Forecasts]:
-    return [_forecast(models, matches, period) for period in periods]
+def _walk(models: dict[str, Model[Any]], matches: Matches, periods: list[holdout.Period]) -> _Walked:
+    """Forecast some periods in a row with each model. Fits start afresh, so no order of work matters."""
+    parts: dict[str, list[Floats]] = {name: [] for name in [*models, BASE_RATES]}
+    for first, last in periods:
+        ahead = holdout.between(matches, first, last)
+        histories: dict[float, History] = {}  # by window
+        for name, model in reversed(models.items()):  # so that the first model's history and fit are left at the end
+            if model.window not in histories:
+                histories[model.window] = model.history(matches, first)
+            history = histories[model.window]
+            fitted = model.settle(history).rate(history)
+            sides = holdout.sides(fitted.teams, ahead)
+            rates = holdout.goal_rates(fitted, history, ahead, sides)
+            parts[name].append(np.array([*rates, np.full(len(ahead), fitted.shared), (sides == NEWCOMER).sum(axis=0)]))
+        parts[BASE_RATES].append(_base_rates(history.matches, ahead))
 
-
-def _forecast(models: dict[str, Model[Any]], matches: Matches, period: holdout.Period) -> _Forecasts:
-    """Forecast one period with each model. Fits start afresh, so no order of work matters."""
-    ahead, rates = holdout.between(matches, *period), {}
-    histories: dict[float, History] = {}  # by window
-    for name, model in reversed(models.items()):  # so that the first model's history and fit are left at the end
-        if model.window not in histories:
-            histories[model.window] = model.history(matches, period.first)
-        history = histories[model.window]
-        fitted = model.settle(history).rate(history)
-        sides = holdout.sides(fitted.teams, ahead)
-        goals = holdout.goal_rates(fitted, history, ahead, sides)
-        rates[name] = np.array([*goals, np.full(len(ahead), fitted.shared), (sides == NEWCOMER).sum(axis=0)])
-    return _Forecasts(rates, _base_rates(history.matches, ahead), fitted.evidence)
-
-
-def _scored(rates: Floats, matches: Matches) -> pd.DataFrame:
-    """Put one model's forecasts beside what happened."""
-    home_rate, away_rate, shared, unseen = rates
-    scores = Scores(home_rate, away_rate, shared)
-    happened = {"outcome": metrics.outcome_of(*matches.goals), "p_score": scores.exactly(*matches.goals)}
-    return pd.DataFrame(scores.columns | happened | {"shared": shared, "unseen": unseen.astype(int)})
+    scored = holdout.between(matches, periods[0].first, periods[-1].last)
+    forecasts = {BASE_RATES: pd.DataFrame(np.vstack(parts.pop(BASE_RATES)), columns=OUTCOMES)}
+    for name, columns in parts.items():
+        home_rate, away_rate, shared, unseen = np.hstack(columns)
+        scores = Scores(home_rate, away_rate, shared)
+        p_score = scores.exactly(scored.home_goals, scored.away_goals)
+        details = {"shared": shared, "p_score": p_score, "unseen": unseen.astype(int)}
+        forecasts[name] = pd.DataFrame(scores.columns | details)
+    return _Walked(forecasts, fitted.evidence)
 
 
 def _base_rates(past: Matches, ahead: Matches) -> Floats:
