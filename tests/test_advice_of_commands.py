@@ -195,7 +195,7 @@ REFUSALS = [
     ("fit history.csv --importance 2", "qualifier=1.5", "fit history.csv --importance qualifier=1.5"),
     ("fit history.csv --importance friendly=2", "the other classes", "fit history.csv --importance qualifier=0.5"),
     ("fit history.csv --time-scale 3 --set time_scale=2", "give one", "fit history.csv --set time_scale=2"),
-    ("fit history.csv -o table.xlsx", "write a .csv file", "fit history.csv -o table.csv"),
+    ("fit history.csv -o table.xlsx", "name in .csv", "fit history.csv -o table.csv"),
     ("fit history.csv -o -", "Without -o", "fit history.csv"),
     ("check history.csv --columns date", "home_team=Hosts", "check history.csv --columns date=date"),
     ("fit history.csv --plot plot.txt", "ends in .png, .svg or .pdf", "fit history.csv --plot plot.svg"),
@@ -260,7 +260,9 @@ def test_a_refused_fit_saves_nothing(run, folder, option):
     assert not (folder / "refused.json").exists()
 
 
-def test_check_applies_aliases_to_a_download(run, folder, set_today):
+def test_check_applies_aliases_to_a_download(run, folder, server, set_today):
     set_today("2025-01-15")
-    (folder / "renamed.csv").write_text("alias,name\nAshby,Brill Town\n")
-    assert run("check listed.toml --aliases renamed.csv --format json").out.count("Brill Town") == 1
+    server.files["mmz4281/2425/E0.csv"] = AS_DIVISION.assign(Div="E0").to_csv(index=False).encode()
+    (folder / "renamed.csv").write_text("alias,name\nAshby,Brill\n")
+    assert run("check premier-league").status == 0
+    assert "Brill plays itself" in run("check premier-league --aliases renamed.csv").err
