@@ -170,6 +170,20 @@ def test_a_section_that_is_unknown_or_empty_is_refused(command, tmp_path):
     assert not (tmp_path / "page.html").exists()
 
 
+def test_the_refusal_of_a_section_names_those_of_the_past_too(league, tmp_path):
+    with pytest.raises(sl.ScorelineError, match="it has races, table, matches, timeline, moved, positions"):
+        sl.write_report(league.forecast, tmp_path / "part.html", only="bracket")
+
+
+@pytest.mark.filterwarnings("error:the page leaves out")
+def test_a_timeline_alone_has_no_note_on_what_moved(tmp_path):
+    rules = cup({"name": "group", "groups": {"A": ["A", "B", "C", "D"]}}, outcomes={"champion": ["1A"]})
+    forecast = sl.simulate(rules, ratings_for(rules), n=500, played=dated("A 1-0 B; C 1-0 D; A 1-0 C"))
+    sl.write_report(forecast, tmp_path / "part.html", only="timeline")
+    with pytest.warns(sl.ScorelineWarning, match="leaves out the change since the start"):
+        sl.write_report(forecast, tmp_path / "page.html")
+
+
 def test_the_top_says_how_old_it_is_and_what_is_overdue(publish, visit, set_today):
     set_today("2026-10-21")  # after ten rounds on Saturdays, of which the file has eight
     season = as_fixtures(season_of(TOWNS[:8], "2026-08-15"), "2026-10-04")

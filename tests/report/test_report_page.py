@@ -9,6 +9,7 @@ import pytest
 from engine.cups import cup, ratings_for, results
 
 import scoreline as sl
+from scoreline.engine.running.runs import Runs
 from scoreline.report.page.layout import lay_out
 from scoreline.report.page.words import aim
 
@@ -65,6 +66,13 @@ def test_names_stay_text_and_paths_stay_out(report, odd_cup, odd_names, tmp_path
 def test_a_seed_gives_the_same_page_from_the_command_and_the_api(report, tmp_path):
     sl.write_report(sl.simulate(FINALS, n=2000, seed=7), tmp_path / "api.html", title="Who wins?", threads=1)
     assert report(FINALS, "--title", "Who wins?") == (tmp_path / "api.html").read_text("utf-8")
+
+
+def test_the_command_plays_all_its_runs_once_though_later_matches_can_be_picked(report, monkeypatch):
+    sizes, play = [], Runs.play
+    monkeypatch.setattr(Runs, "play", lambda runs, plan: sizes.append(runs.n) or play(runs, plan))
+    assert report("copa-america-2024").count("data-match=") == 24
+    assert sizes.count(2000) == 1
 
 
 def test_a_league_stands_in_its_true_order(league):

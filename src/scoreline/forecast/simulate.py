@@ -113,6 +113,11 @@ def simulate(
     return Forecast(Simulation(situation, runs, tables))
 
 
+def unplayed(tournament: Competition, runs: Runs, model: AnyModel = None, **conditions: Unpack[Conditions]) -> Forecast:
+    """Set up a forecast as `simulate` does, but leave the first pass to a caller who knows what it should count."""
+    return Forecast(Simulation(set_up(tournament, Request.of(model, conditions, runs.threads)), runs, None))
+
+
 def season(
     tournament: Competition | None = None,
     model: AnyModel = None,

@@ -61,9 +61,12 @@ def table(needs: Detail = Detail.STAGES, *, needs_stakes: bool = False) -> Calla
 
 
 class Simulation:
-    """A situation, played as often as the tables that are asked for need: always the same runs."""
+    """A situation, played as often as the tables that are asked for need: always the same runs.
 
-    def __init__(self, situation: Situation, runs: Runs, tables: Iterable[ForecastTable] = ()) -> None:
+    Its first pass counts for `tables`. With None, that pass waits until something is asked.
+    """
+
+    def __init__(self, situation: Situation, runs: Runs, tables: Iterable[ForecastTable] | None = ()) -> None:
         self.situation, self.runs, self.scenario = situation, runs, situation.scenario
         self.tournament, self.known = self.scenario.tournament, self.scenario.known
         self.model, self.date, self.prospects = situation.ratings.model, situation.date, situation.prospects
@@ -72,8 +75,9 @@ class Simulation:
         self.notes: list[Note] = list(situation.notes)
         self.tables: dict[ForecastTable, pd.DataFrame] = {}
         self._passes: list[Counts] = []
-        self._with_stakes: Counts | None = None
-        self.count_for(tables)
+        self._answers: dict[tuple[Coming, ...], tuple[Question, Counts]] = {}
+        if tables is not None:
+            self.count_for(tables)
 
     def elsewhere(self, threads: int | None, executor: Executor | None, progress: Progress | None) -> Self:
         """Return the same simulation, with any further runs played in another place."""
@@ -81,17 +85,18 @@ class Simulation:
         other.runs = Runs.of(self.n, self.seed, threads, executor, progress)
         return other
 
-    def count_for(self, tables: Iterable[ForecastTable]) -> None:
-        """Count in one pass whatever these tables still need."""
+    def count_for(self, tables: Iterable[ForecastTable], at_stake: Sequence[Coming] = ()) -> None:
+        """Count in one pass whatever these tables, and the stakes of these matches, still need."""
         tables = list(tables)
         missing = [each.needs for each in tables if not self._pass_with(each.needs)]
-        lacks_stakes = any(each.needs_stakes for each in tables) and not self._with_stakes
-        question = self.question if lacks_stakes and self.coming_round and self.tournament.milestones else None
+        asked = tuple(self.coming_round if any(each.needs_stakes for each in tables) else at_stake)
+        lacks_stakes = asked and self.tournament.milestones and asked not in self._answers
+        question = question_of(self.scenario, asked) if lacks_stakes else None
         if missing or question or not self._passes:
             detail = functools.reduce(or_, missing, Detail.STAGES)
             self._passes.append(self._play(detail, question))
         if question:
-            self._with_stakes = self._passes[-1]
+            self._answers[asked] = question, self._passes[-1]
 
     def counts(self, needs: Detail = Detail.STAGES) -> Counts:
         """Return counts with this detail, playing the runs again if no pass has kept it."""
@@ -101,9 +106,18 @@ class Simulation:
 
     @cached_property
     def stakes(self) -> Stakes:
-        """The answer to `question`. It plays the runs again if no pass has counted it."""
-        counts = self._with_stakes or self._play(Detail.STAGES, self.question)
-        return Stakes(self.scenario, self.coming_round, chances_after(counts, self.question), self.runs)
+        """What becomes of every team after each result of the coming round."""
+        return self.stakes_in(self.coming_round)
+
+    def stakes_in(self, matches: Sequence[Coming]) -> Stakes:
+        """Return the stakes of some matches to come, playing the runs again if no pass has counted them."""
+        if not self.tournament.milestones:
+            raise ScorelineError(f"{self.tournament.name} has no stage to reach and no `outcomes`: nothing is at stake")
+        if not matches:
+            raise ScorelineError(f"{self.tournament.name} has no match to come whose two teams are known")
+        self.count_for((), matches)
+        question, counts = self._answers[tuple(matches)]
+        return Stakes(self.scenario, matches, question, chances_after(counts, question), self.runs)
 
     @property
     def coming(self) -> list[Coming]:
@@ -112,15 +126,6 @@ class Simulation:
     @cached_property
     def coming_round(self) -> list[Coming]:
         return coming_round(self.tournament, self.coming)
-
-    @cached_property
-    def question(self) -> Question:
-        """What becomes of every team after each result of the coming round."""
-        if not self.tournament.milestones:
-            raise ScorelineError(f"{self.tournament.name} has no stage to reach and no `outcomes`: nothing is at stake")
-        if not self.coming_round:
-            raise ScorelineError(f"{self.tournament.name} has no match to come whose two teams are known")
-        return question_of(self.scenario, self.coming_round)
 
     def must_meet(self, team: str, opponent: str, stage: str) -> bool:
         """Say whether two teams have met in a stage, or are certain to."""

@@ -106,12 +106,13 @@ def _has_history(field: Field, results: Matches, day: datetime.date | None) -> b
     Most of them need many recent matches and an older one. Seasons from before a gap are no such history.
     """
     until = min(filter(None, (field.first_day, day)), default=None)
-    earlier = results.select(results.played_before(until))
+    earlier = results.played_before(until)
+    home, away = results.home[earlier], results.away[earlier]
     codes = _codes(field.teams, results.teams)
-    if not len(earlier) or not len(codes):
+    if not len(home) or not len(codes):
         return False
     now = min(to_day(until), results.last_result_day) if until else results.last_result_day
-    sides, age = np.r_[earlier.home, earlier.away], now - np.tile(earlier.day, 2)
+    sides, age = np.r_[home, away], now - np.tile(results.day[earlier], 2)
     is_recent = age < (HISTORY_DAYS if field.sides == "clubs" else CYCLE_DAYS)
     is_old = np.isin(sides, codes) & (age >= HISTORY_DAYS)
     if not (age[is_old] < 2 * HISTORY_DAYS).any():
@@ -119,7 +120,7 @@ def _has_history(field: Field, results: Matches, day: datetime.date | None) -> b
     matches = np.bincount(sides[is_recent], minlength=len(results.teams))
     seasoned = codes[np.isin(codes, sides[is_old]) & (matches[codes] >= HISTORY_MATCHES)]
     # Leagues that no cup links do not tell how their clubs compare, however many seasons they have.
-    linked = np.bincount(components(len(results.teams), earlier.home, earlier.away)[seasoned])
+    linked = np.bincount(components(len(results.teams), home, away)[seasoned])
     return bool(linked.max(initial=0) >= MOST * len(field.teams))
 
 

@@ -7,7 +7,8 @@ import typer
 
 from scoreline.cli.options.output import note
 from scoreline.cli.options.playing import Competition, Playing, Repeats
-from scoreline.forecast.simulate import simulate
+from scoreline.engine.running.runs import Runs
+from scoreline.forecast.simulate import unplayed
 
 
 def report(
@@ -26,10 +27,9 @@ def report(
 
     Example: scoreline report world-cup-2026 -o forecast.html
     """
-    from scoreline.report.page.write import counted_for, write_report
+    from scoreline.report.page.write import write_report
 
     with repeats.at_work("Playing") as work:
-        keywords = playing.keywords(tournament)
-        forecast = simulate(tournament, n=repeats.n, seed=playing.seed, detail=counted_for(only), **work, **keywords)
+        forecast = unplayed(tournament, Runs.of(repeats.n, playing.seed, **work), **playing.keywords(tournament))
         write_report(forecast, output, title=title, only=only, **work)
     note(f"{forecast.heading}\nWrote {output}")

@@ -72,9 +72,10 @@ class Sample:
 
     def reached(self, slots: Collection[str]) -> NDArray[np.bool_]:
         """Say for each team in which runs it stands in one of these slots."""
-        reached = np.zeros((len(self.tournament.teams), self.n), bool)
+        numbers = np.arange(len(self.tournament.teams), dtype=np.uint8)[:, None]
+        reached = np.zeros((len(numbers), self.n), bool)
         for slot in slots:
-            reached[self.teams(slot), np.arange(self.n)] = True
+            reached |= self.teams(slot) == numbers
         return reached
 
     def goals(self, fixture: Fixture) -> Lanes:

@@ -45,6 +45,7 @@ class Stakes:
 
     scenario: Scenario
     matches: Sequence[Coming]
+    question: Question
     counted: Floats  # over the forecast's own runs, as `chances_after` gives them
     runs: Runs
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from scoreline.engine.running.counts import count
 from scoreline.engine.running.sample import Sample
+from scoreline.engine.state.calendar import Coming
 from scoreline.forecast.simulation import Simulation, table
-from scoreline.forecast.tables.stakes import RoundRuns, Stakes, chances_after, question_of
+from scoreline.forecast.tables.stakes import RoundRuns, Stakes
 from scoreline.tournament.contests import Group
 
 MOST_MATCHES = 72  # as in a World Cup's groups. Each one costs time, and leaves a page less room for runs
@@ -26,23 +26,19 @@ def stakes(simulation: Simulation) -> pd.DataFrame:
     return found
 
 
-def widest_stakes(simulation: Simulation) -> Stakes:
-    """Return the stakes of the coming round, and then of all later matches in groups if those are few enough."""
+def pickable(simulation: Simulation) -> list[Coming]:
+    """Return the matches of the coming round, and then all later ones in groups if those are few enough."""
     by_teams = {(match.home, match.away): match for match in simulation.coming_round}
     for match in simulation.coming:
         if isinstance(match.contest, Group):
             by_teams.setdefault((match.home, match.away), match)
-    scenario, matches = simulation.scenario, list(by_teams.values())
-    if not len(simulation.coming_round) < len(matches) <= MOST_MATCHES:
-        return simulation.stakes
-    question = question_of(scenario, matches)
-    counts = count(scenario, simulation.runs, question=question)
-    return Stakes(scenario, matches, chances_after(counts, question), simulation.runs)
+    is_wider = 0 < len(simulation.coming_round) < len(by_teams) <= MOST_MATCHES
+    return list(by_teams.values()) if is_wider else simulation.coming_round
 
 
 def first_runs(stakes: Stakes, n: int) -> RoundRuns:
     """Return the first `n` runs with their results in the matches at stake, to count what-ifs over."""
-    question, runs = question_of(stakes.scenario, stakes.matches), stakes.runs
+    question, runs = stakes.question, stakes.runs
     sample = Sample(stakes.scenario, runs.seed, n, of_runs=runs.n, with_goals=False, question=question)
     reached = np.array([sample.reached(slots) for slots in question.columns.values()])
     return RoundRuns(sample.results_asked(len(question.matches)), reached)

@@ -31,6 +31,7 @@ class Chances:
         self.columns = list(self.rules.outcomes if simulation.is_league else self.rules.milestones)
         self.open_columns = [name for name in self.columns if not self.table[name].isin([0, 1]).all()]
         self.still_in = [team for team in self.by_team if not self.is_out(team)]
+        self.tones = {name: self._tone(name) for name in self.rules.milestones}
         self._column_numbers = {name: number for number, name in enumerate(self.rules.milestones)}
 
     def cell(self, team: str, column: str) -> int:
@@ -62,7 +63,7 @@ class Chances:
         found = words.aim(column, is_stage=column not in self.rules.outcomes)
         return found + (" or better" if self.rules.byes.get(column) else "")
 
-    def tone(self, column: str) -> str:
+    def _tone(self, column: str) -> str:
         """Say whether a higher chance is "good" or "bad". It is "mixed" for a band that a team can also rise out of."""
         if is_relegation(column):
             return "bad"
@@ -87,7 +88,7 @@ class Chances:
 
     def news(self, column: str, change: float) -> str:
         """Say whether a change is "good" or "bad" news, or "mixed"."""
-        tone = self.tone(column)
+        tone = self.tones[column]
         return tone if change > 0 else {"good": "bad", "bad": "good"}.get(tone, tone)
 
     @cached_property
@@ -97,7 +98,7 @@ class Chances:
         if not self.simulation.is_league:
             contested = [name for name in self.open_columns if (~self.table[name].isin([0, 1])).sum() > 2]
             return list(dict.fromkeys([*main, *contested[:1]]))
-        wanted = [name for name in self.open_columns if self.tone(name) == "good"]
+        wanted = [name for name in self.open_columns if self.tones[name] == "good"]
         chosen = (
             list(dict.fromkeys([*main, *{"promotion"}.intersection(wanted), *wanted]))[:RACES]
             or self.open_columns[:RACES]

@@ -1,11 +1,12 @@
 """The sentences of a team's story."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
 from scoreline.forecast.tables import totals
-from scoreline.forecast.tables.ties import TieState
+from scoreline.forecast.tables.ties import TieState, open_opponents
 from scoreline.report.page.chances import Chances
 from scoreline.report.page.overview import Overview, how_far
 from scoreline.report.page.standings import Line, Standing
@@ -38,14 +39,25 @@ def _in_table(chances: Chances, main: Overview, table: Standing, line: Line) -> 
 
 def enough(aim: str, by_total: "pd.Series[float]") -> str:
     """Say a team's chance of an aim on the totals that make it likely, nearly sure and all but certain."""
-    shown = by_total.dropna().map(lambda chance: round_percent(float(short_of_certain(chance))))
-    shown = shown.str.replace(">", "over ").str.replace("<", "under ")
+
+    def chance(total: int) -> str:
+        return round_percent(float(short_of_certain(by_total[total]))).replace(">", "over ").replace("<", "under ")
+
     found = list(dict.fromkeys(total for total in totals.enough(by_total) if total is not None))
     if not found:
-        return f"Even on {counted(shown.index[-1], 'point')}, their chance of {aim} is only {shown.iloc[-1]}."
-    first, more = found[0], " and ".join(f"on {total} it is {shown[total]}" for total in found[1:])
-    said = f"If they end on {counted(first, 'point')}, their chance of {aim} is {shown[first]}."
+        most = by_total.dropna().index[-1]
+        return f"Even on {counted(most, 'point')}, their chance of {aim} is only {chance(most)}."
+    first, more = found[0], " and ".join(f"on {total} it is {chance(total)}" for total in found[1:])
+    said = f"If they end on {counted(first, 'point')}, their chance of {aim} is {chance(first)}."
     return f"{said} {more.capitalize()}." if more else said
+
+
+def opponents(chances: Chances) -> dict[Any, dict[Any, list[Any]]]:
+    """Return the rows of `open_opponents` by team and stage."""
+    found: dict[Any, dict[Any, list[Any]]] = {}
+    for row in open_opponents(chances.simulation).itertuples():
+        found.setdefault(row.team, {}).setdefault(row.stage, []).append(row)
+    return found
 
 
 def _in_tie(chances: Chances, tie: Contest, state: TieState, team: str) -> str:

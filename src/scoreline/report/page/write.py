@@ -12,13 +12,13 @@ import scoreline
 from scoreline import wording
 from scoreline.errors import ScorelineError, unknown, warn
 from scoreline.files import FilePath, write_file
-from scoreline.forecast.forecast import TABLES, Forecast, simulation_of
+from scoreline.forecast.forecast import Forecast, simulation_of
 from scoreline.forecast.tables import totals
 from scoreline.forecast.tables.matches import next_matches
 from scoreline.forecast.tables.stakes import Stakes, biggest
 from scoreline.forecast.tables.strengths import against_the_rest, every_pair
-from scoreline.forecast.tables.ties import open_opponents, tie_states
-from scoreline.forecast.tables.what_ifs import widest_stakes
+from scoreline.forecast.tables.ties import tie_states
+from scoreline.forecast.tables.what_ifs import pickable
 from scoreline.models.base import FittedModel
 from scoreline.report.page import explaining, history, lead, matches, overview, packing, standings, stories, ties, words
 from scoreline.report.page.chances import Chances
@@ -70,14 +70,16 @@ def write_report(
     if only is not None and only not in SECTIONS:
         raise unknown("section", only, SECTIONS)
     simulation = simulation_of(forecast).elsewhere(threads, executor, progress)
+    at_stake = [] if only else pickable(simulation)
+    simulation.count_for([Forecast.bracket, Forecast.table], at_stake)
     chances = Chances(simulation)
-    past = history.past(chances, eve) if only in (None, "timeline", "moved") else history.Past({}, None, None, {})
+    past = history.past(chances, eve, [only] if only else SECTIONS)
     warn(*past.left_out.values())
-    simulation.count_for(TABLES[name] for name in counted_for(only))
-    stakes = widest_stakes(simulation) if not only and simulation.coming_round and chances.open_columns else None
+    stakes = simulation.stakes_in(at_stake) if at_stake and chances.open_columns else None
     figures = _figures(chances, past, stakes)
     sections = _sections(figures)
     if only and only not in sections:
+        sections = _sections(_figures(chances, history.past(chances, eve, SECTIONS), None))
         others = ", ".join(name for name in SECTIONS if name in sections)
         raise ScorelineError(f"this forecast has nothing for the section {only!r}: it has {others}")
     figures |= {"sections": [only] if only else sections, "only": only, "title": str(title or "").strip()}
@@ -85,11 +87,6 @@ def write_report(
     # The runs come last, so that a slow connection shows the page before it has them.
     packed = packing.runs_within(stakes, LARGEST_PAGE - len(page)) if stakes and len(stakes.matches) > 1 else None
     write_file(path, page + _templates().get_template("runs.html").render(packed=packed).encode())
-
-
-def counted_for(only: str | None) -> list[str]:
-    """Return the tables that a page needs to have been counted."""
-    return ["bracket", "table"] if only else ["bracket", "table", "stakes"]
 
 
 def _sections(figures: dict[str, Any]) -> dict[str, str]:
@@ -152,7 +149,7 @@ def _figures(chances: Chances, past: history.Past, stakes: Stakes | None) -> dic
         "results": matches.results(chances),
         "places": {line.team: (table, line) for table in tables for line in table.lines if line.position},
         "at_stake": at_stake,
-        "opponents": dict(iter(open_opponents(simulation).groupby("team"))),
+        "opponents": stories.opponents(chances),
         "pairs": pairs,
         "strengths": against_the_rest(pairs),
         "league_rules": situation.season and rules_in_words(situation.season),
@@ -166,6 +163,7 @@ def _templates() -> jinja2.Environment:
         autoescape=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
         undefined=jinja2.StrictUndefined,
+        optimized=False,  # each template is used once, so folding its constants costs more than it saves
     )
     for module in (wording, words):
         templates.filters |= dict(inspect.getmembers(module, inspect.isfunction))
