@@ -76,3 +76,12 @@ def test_betting_lines_come_only_on_request(command):
     for words in ("fair odds", "Over 2.5 goals"):
         assert words in priced
         assert words not in plain
+
+
+def test_fixtures_and_adjustments_name_teams_as_a_single_match_does():
+    women = sl.shipped_ratings(sides="women")
+    fixture = pd.DataFrame({"home_team": ["Spain Women"], "away_team": ["England Women"]})
+    assert women.predict(fixture)["p_home"][0] == pytest.approx(women.match("Spain", "England").p_home)
+    assert women.adjusted("Spain Women attack -10%").adjustments == ("Spain attack -10%",)
+    with pytest.raises(sl.ScorelineError, match="take Man City v Manchester City for one team"):
+        sl.shipped_ratings(sides="clubs").predict(fixture.assign(home_team="Man City", away_team="Manchester City"))

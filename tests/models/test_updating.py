@@ -220,3 +220,58 @@ def test_the_command_updates_a_saved_model(command, europe, start, tmp_path):
     expected = start.updated(goals_only(europe))
     assert f"updated with {expected.learnt} matches" in " ".join(run.out.split())
     pd.testing.assert_frame_equal(sl.read_ratings(tmp_path / "now.json").ratings, expected.ratings, atol=1e-6)
+
+
+def test_a_history_starts_from_the_matches_before_its_window():
+    model, matches = sl.Poisson(window=1), history()
+    by_date = model.fit(matches).rating_history.pivot(index="team", columns="date", values="rating")
+    first = by_date.columns[0]
+    assert first > matches["date"].max() - pd.Timedelta(days=366)
+    np.testing.assert_allclose(by_date[first], model.fit(matches, first).ratings["strength"].sort_index(), atol=1e-6)
+
+
+def test_the_history_of_an_update_with_old_seasons_starts_where_the_ratings_ended(start):
+    updated = start.updated(goals_only(pyramid(5, country="Cedar")))
+    assert start.last_match < updated.rating_history["date"].min().date() < updated.as_of
+
+
+@pytest.mark.filterwarnings("ignore:.*has no dates")
+@pytest.mark.parametrize("model", [sl.Poisson(), sl.BradleyTerry()])
+def test_a_history_invents_no_dates(model):
+    undated = history().drop(columns=["date", "tournament"])
+    with pytest.raises(sl.ScorelineError, match="of dated results"):
+        _ = model.fit(undated.assign(round=undated.index // 8 + 1)).rating_history
+
+
+@pytest.mark.parametrize("model", [sl.Poisson(), sl.Elo()])
+def test_an_update_finds_new_islands_and_links_old_ones(model):
+    matches = results("A 1-1 B", "B 2-1 C", "X 1-0 Y", "Y 1-1 X", "X 0-2 A")
+    start = model.fit(matches[:2])
+    apart = start.updated(matches[:4])
+    assert (start.islands, apart.islands, apart.updated(matches).islands) == ((), (("X", "Y"),), ())
+
+
+def test_a_newcomer_does_not_link_its_league_to_another_country():
+    cedar = pyramid(5, country="Cedar")
+    fitted = sl.Poisson().fit(goals_only(pd.concat([pyramid(), cedar], ignore_index=True)))
+    for country in ("Ash", "Cedar"):
+        top = [team for team in fitted.ratings.index if team.startswith(country)][:8]
+        entered = fitted.entering([*top, "Newtown"], league=True)
+        assert entered.check_linked(["Ash 00", "Cedar 00"])
+        assert not entered.check_linked([top[0], "Newtown"])
+    with pytest.raises(sl.ScorelineError, match="as a list"):
+        fitted.entering("Newtown", league=True)
+
+
+@pytest.mark.parametrize("model", [sl.Poisson(), sl.Elo()])
+def test_womens_ratings_never_learn_from_men(model, tmp_path):
+    matches = results("Spain 2-1 Qatar", "Qatar 0-1 Oman", "Oman 0-3 Spain", "Qatar 9-0 Spain")
+    mens, womens = matches.assign(tournament="Gulf Cup"), matches.assign(tournament="Algarve Cup")
+    model.fit(womens[:3]).save(tmp_path / "women.json")
+    saved = sl.read_ratings(tmp_path / "women.json")
+    assert saved.updated(womens).learnt == 1
+    for ratings in (saved, sl.shipped_ratings("2023-08-01", "women")):
+        with pytest.raises(sl.ScorelineError, match="men's: see Gulf Cup"):
+            ratings.updated(mens)
+    with pytest.warns(sl.ScorelineWarning, match="these are women's matches"):
+        model.fit(mens[:3]).updated(womens)

@@ -2,11 +2,9 @@
 
 import math
 import re
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from scoreline.errors import ScorelineError
-from scoreline.readers.teams.spellings import Roster
 
 _MOST_PERCENT = 90
 _FORM = re.compile(
@@ -17,8 +15,7 @@ _FORM = re.compile(
 _LONGEST_TEXT = 300
 
 
-@dataclass(frozen=True)
-class Adjustment:
+class Adjustment(NamedTuple):
     """A change in percent to one team's attack or defense. A negative one makes the team worse."""
 
     team: str
@@ -26,8 +23,7 @@ class Adjustment:
     percent: float
 
     @classmethod
-    def read(cls, text: object, teams: Roster) -> Self:
-        """Read one adjustment, and spell its team as the ratings do."""
+    def read(cls, text: object) -> Self:
         found = _FORM.fullmatch(text) if isinstance(text, str) and len(text) <= _LONGEST_TEXT else None
         if found is None:
             raise ScorelineError(
@@ -38,17 +34,9 @@ class Adjustment:
         if percent > _MOST_PERCENT:
             raise ScorelineError(f"an adjustment may be up to {_MOST_PERCENT}% either way, not {text!r}")
         part = "defense" if found["part"].lower().startswith("def") else "attack"
-        return cls(teams.spell(found["team"]), part, percent if found["sign"] == "+" else -percent)
+        return cls(found["team"], part, percent if found["sign"] == "+" else -percent)
 
     @property
-    def attack(self) -> float:
-        """What the log of the team's own goals gains."""
-        return math.log1p(self.percent / 100) if self.part == "attack" else 0.0
-
-    @property
-    def defense(self) -> float:
-        """What the log of its opponents' goals loses."""
-        return -math.log1p(-self.percent / 100) if self.part == "defense" else 0.0
-
-    def __str__(self) -> str:
-        return f"{self.team} {self.part} {self.percent:+g}%"
+    def shift(self) -> float:
+        """What the log of the team's own goals gains, or that of its opponents' goals loses."""
+        return math.log1p(self.percent / 100) if self.part == "attack" else -math.log1p(-self.percent / 100)

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scoreline.errors import Note, ScorelineError, warn
 from scoreline.files import FilePath, write_file
 from scoreline.models.adjustments import Adjustment
-from scoreline.models.history import History
+from scoreline.models.history import History, islands_of, places_of_sides
 from scoreline.models.match.scores import EXTRA_TIME, Scores, fair_odds
 from scoreline.models.match.single import Match
 from scoreline.models.saved import Saved
@@ -23,7 +23,7 @@ from scoreline.readers.files.tables import read_table
 from scoreline.readers.matches.record import Matches
 from scoreline.readers.matches.results import index_of
 from scoreline.readers.matches.rows import FIXTURES, read_matches, validate
-from scoreline.readers.teams.categories import without_women
+from scoreline.readers.teams.categories import mens_only, without_women
 from scoreline.readers.teams.sides import Sides
 from scoreline.readers.teams.spellings import Roster
 from scoreline.readers.values.dates import NO_DAY, from_day, optional_date, to_day
@@ -33,7 +33,9 @@ from scoreline.wording import listing, notebook_table
 NEWCOMER = -1  # in place of a team's index: a team that the model has not seen
 MANY_TEAMS = 50  # among fewer, none is set apart as poorly determined
 MAX_RATE, MAX_LESSER_RATE = 10_000, 250
-_MAINLAND = 0  # the number of the largest linked set of teams. The islands count from 1
+_MAY_BE_MEN = (
+    "these are women's matches, and the ratings do not say that they are women's: if they are men's, fit these alone"
+)
 
 Day = date | str | None
 Fixtures = pd.DataFrame | Matches
@@ -50,7 +52,7 @@ class FittedModel(ABC):
     last_match: date | None = None
     shared: float = 0.0
     islands: tuple[tuple[str, ...], ...] = ()  # sets of teams that no chain of matches links to the largest set
-    sides: Sides | None = None  # whose shipped ratings these are
+    sides: Sides | None = None  # known for shipped ratings, and for a fit of women's national teams
     adjustments: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()  # the cautions of the fit
     learnt: int = 0  # the number of new matches in the update that gave these ratings
@@ -100,7 +102,9 @@ class FittedModel(ABC):
     @property
     def rating_history(self) -> pd.DataFrame:
         """``date, team, rating`` through time, for ratings that were just fitted or updated."""
-        raise ScorelineError("only a fit or an update has a history of ratings, and a saved file keeps none")
+        raise ScorelineError(
+            "only a fit or an update of dated results has a history of ratings; a saved file keeps none"
+        )
 
     def rating_covariance(self, teams: ArrayLike, years: float = 0) -> Floats | None:
         """Return how far off the ratings of some teams may be, for a model that knows.
@@ -173,9 +177,10 @@ class FittedModel(ABC):
         last_match = max(from_day(new.last_result_day), self.last_match or date.min)
         day = day or max(last_match + timedelta(1), self.as_of or date.min)
         history = History.before(new, to_day(day), np.inf)
-        return replace(
-            self._learn(history), as_of=day, last_match=None if new.undated.any() else last_match, learnt=len(new)
-        )
+        updated = self._learn(history)
+        if self.last_match and self.sides is None and history.is_of_women:
+            updated = replace(updated, notes=(*updated.notes, _MAY_BE_MEN))
+        return replace(updated, as_of=day, last_match=None if new.undated.any() else last_match, learnt=len(new))
 
     def refuse_hindsight(self, day: date | None) -> None:
         """Raise if the ratings know a match from this day on."""
@@ -184,6 +189,8 @@ class FittedModel(ABC):
 
     def unrated(self, teams: Iterable[str]) -> list[str]:
         """Return those of some teams that the ratings lack, each once."""
+        if isinstance(teams, str):
+            raise ScorelineError(f"give the teams as a list, as in [{teams!r}]")
         return list({fold(team): team for team in teams if self.teams.find(team) is None}.values())
 
     def adjusted(self, *adjustments: str | Iterable[str]) -> Self:
@@ -206,12 +213,12 @@ class FittedModel(ABC):
             texts += given if is_several else [given]
         if not texts:
             return self
-        changes = [Adjustment.read(text, self.teams) for text in texts]
-        attack, defense = np.zeros((2, len(self.teams)))
-        for change in changes:
-            attack[self.teams.index(change.team)] += change.attack
-            defense[self.teams.index(change.team)] += change.defense
-        return replace(self._moved(attack, defense), adjustments=(*self.adjustments, *map(str, changes)))
+        shifts, made = {part: np.zeros(len(self.teams)) for part in ("attack", "defense")}, []
+        for change in map(Adjustment.read, texts):
+            team = self._place_of(change.team)
+            shifts[change.part][team] += change.shift
+            made.append(f"{self.teams.names[team]} {change.part} {change.percent:+g}%")
+        return replace(self._moved(**shifts), adjustments=(*self.adjustments, *made))
 
     def entering(self, teams: Sequence[str], *, league: bool) -> Self:
         """Return ratings that hold all these teams, given that they now play one competition together.
@@ -276,9 +283,7 @@ class FittedModel(ABC):
         """
         if not away_team:
             raise ScorelineError("match takes two teams. For a DataFrame of fixtures, call predict(fixtures)")
-        spelt = without_women if self.sides == "women" else str
-        home, away = (self.teams.index(spelt(str(team))) for team in (home_team, away_team))
-        names = self.teams.names
+        home, away, names = self._place_of(str(home_team)), self._place_of(str(away_team)), self.teams.names
         if home == away:
             raise ScorelineError(f"{names[home]} cannot play itself")
         warn(*self.check_linked([names[home], names[away]]))
@@ -358,10 +363,16 @@ class FittedModel(ABC):
         """Return the ratings after these matches, which are all new to them."""
         raise NotImplementedError
 
+    def _place_of(self, team: str) -> int:
+        """Return a team's place in `teams`. Among women's sides, "Spain Women" is Spain."""
+        return self.teams.index(without_women(team) if self.sides == "women" else team)
+
     def _of_own_sides(self, matches: Matches) -> Matches:
-        """Keep from shipped ratings the matches of namesakes: a women's or youth side is not its men's club."""
+        """Leave out the matches of namesakes: a men's, a women's and a youth side are not one team."""
         if self.sides is None or not len(matches):
             return matches
+        if self.sides == "women" and not matches.women.any() and (mens := mens_only(matches.labels)):
+            raise ScorelineError(f"women's ratings cannot learn from these matches, which are men's: see {mens[0]}")
         own = matches.of_sides(self.sides)
         own = own.select(~own.youth & (~own.women | (self.sides == "women")))
         if not len(own):
@@ -378,17 +389,16 @@ class FittedModel(ABC):
         """Return the ratings with more teams at their end."""
         raise ScorelineError(f"{self.title} ratings lack {listing(names)}")
 
-    def _linking(self, teams: Iterable[str]) -> Self:
-        """Return the ratings with the islands of these teams as one."""
-        island_of = self._island_of_each_team()
-        linked = {island_of[code] for code in map(self.teams.find, teams) if code is not None}
-        islands = [island for number, island in enumerate(self.islands, 1) if number not in linked]
-        if linked and _MAINLAND not in linked:
-            islands.append(tuple(team for number in sorted(linked) for team in self.islands[number - 1]))
-        return replace(self, islands=tuple(islands))
+    def _linking(self, first: Integers, second: Integers, newcomers: int) -> Self:
+        """Return the ratings with the islands that are left once these pairs meet. Its last teams are newcomers."""
+        earlier = np.arange(len(self.teams) - newcomers)
+        _, heads, island = np.unique(self._island_of_each_team()[earlier], return_index=True, return_inverse=True)
+        islands = islands_of(self.teams, np.append(first, earlier), np.append(second, heads[island]))
+        return replace(self, islands=islands)
 
     def _island_of_each_team(self) -> Integers:
-        island_of = np.full(len(self.teams), _MAINLAND, np.intp)
+        """Number the islands from 1. The largest linked set of teams has 0."""
+        island_of = np.zeros(len(self.teams), np.intp)
         for number, island in enumerate(self.islands, 1):
             island_of[[self.teams.index(team) for team in island]] = number
         return island_of
@@ -409,12 +419,7 @@ class FittedModel(ABC):
         else:
             matches = read_matches(read_table(fixtures, FIXTURES), fixtures=True)
             warn(*matches.notes)
-        # A selection of matches keeps the names of teams that play in none of them.
-        plays = np.zeros(len(matches.teams), bool)
-        plays[matches.home] = plays[matches.away] = True
-        codes = np.zeros(len(matches.teams), np.intp)
-        codes[plays] = [self.teams.index(matches.teams.names[team]) for team in np.flatnonzero(plays)]
-        home, away = codes[matches.home], codes[matches.away]
+        home, away = places_of_sides(matches, self._place_of)
         if self.islands:
             island_of = self._island_of_each_team()
             if (apart := island_of[home] != island_of[away]).any():

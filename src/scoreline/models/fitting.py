@@ -11,7 +11,7 @@ import pandas as pd
 
 from scoreline.errors import Note, unknown, warn
 from scoreline.models.base import Day, FittedModel
-from scoreline.models.history import History
+from scoreline.models.history import History, islands_of
 from scoreline.models.limits import Range
 from scoreline.models.saved import Fitted
 from scoreline.readers.arrays import Floats, Integers
@@ -80,7 +80,12 @@ class Model(ABC, Generic[Fitted]):
     def fit_quietly(self, matches: Matches, as_of: Day = None) -> Fitted:
         """Fit as `fit` does, and leave the cautions in the ratings' `notes` without a warning."""
         history = self.history(self.prepare(matches), None if as_of is None else to_day(as_of))
-        return replace(self.settle(history).rate(history), islands=history.islands, notes=self.notes(history))
+        return replace(
+            self.settle(history).rate(history),
+            islands=islands_of(history.matches.teams, history.pairings.first, history.pairings.second),
+            sides="women" if history.is_of_women else None,
+            notes=self.notes(history),
+        )
 
     @abstractmethod
     def rate(self, history: History, start: Fitted | None = None) -> Fitted:

@@ -1,5 +1,6 @@
 """What a model may know on a given day."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,9 +12,10 @@ from scoreline.catalogue.competitions import listing_numbers
 from scoreline.errors import ScorelineError
 from scoreline.models.divisions.finding import Divisions, find_divisions
 from scoreline.models.weights import YEAR
-from scoreline.readers.arrays import Floats, Integers, Mask
+from scoreline.readers.arrays import Codes, Floats, Integers, Mask
 from scoreline.readers.links import connected_sets
 from scoreline.readers.matches.record import Matches
+from scoreline.readers.teams.categories import without_women
 from scoreline.readers.teams.spellings import Roster, country_of
 from scoreline.readers.values.dates import from_day
 
@@ -77,12 +79,7 @@ class History:
 
     def among(self, teams: Roster) -> Matches:
         """Return the matches with their sides as places among these teams, who include them all."""
-        matches = self.matches
-        codes = np.array([teams.index(name) for name in matches.teams.names])
-        if (same := codes[matches.home] == codes[matches.away]).any():
-            match = int(same.argmax())
-            raise ScorelineError(f"{matches.place(match)}: the ratings take {matches.describe(match)} for one team")
-        return matches.with_sides(teams, codes[matches.home], codes[matches.away])
+        return self.matches.with_sides(teams, *places_of_sides(self.matches, teams.index))
 
     @cached_property
     def age(self) -> Floats:
@@ -121,10 +118,12 @@ class History:
         return bool(national.any() and np.mean(national[self.matches.home] & national[self.matches.away]) > 0.5)
 
     @property
-    def islands(self) -> tuple[tuple[str, ...], ...]:
-        """The sets of teams that no chain of matches links to the largest set, larger ones first."""
-        _largest, *others = connected_sets(self.matches.teams.names, self.pairings.first, self.pairings.second)
-        return tuple(map(tuple, others))
+    def is_of_women(self) -> bool:
+        """Whether these are senior women's national teams, under the same names as the men's."""
+        matches = self.matches
+        if not matches.women.all() or matches.youth.all() or not self.is_international:
+            return False
+        return all(without_women(name) == name for name in matches.teams.names)
 
     @cached_property
     def pairings(self) -> Pairings:
@@ -140,6 +139,23 @@ class History:
         last_day = np.full(len(keys), matches.day.min())
         np.maximum.at(last_day, of_match, matches.day)
         return Pairings(first.astype(np.intc), second.astype(np.intc), keys % 2 == 1, last_day, of_match, of_side)
+
+
+def places_of_sides(matches: Matches, place_of: Callable[[str], int]) -> tuple[Codes, Codes]:
+    """Return the home and the away teams as places among rated ones, of which none may play itself."""
+    playing = matches.without_idle_teams()
+    places = np.array([place_of(name) for name in playing.teams.names], np.intp)
+    home, away = places[playing.home], places[playing.away]
+    if (same := home == away).any():
+        match = int(same.argmax())
+        raise ScorelineError(f"{matches.place(match)}: the ratings take {matches.describe(match)} for one team")
+    return home, away
+
+
+def islands_of(teams: Roster, first: NDArray[Any], second: NDArray[Any]) -> tuple[tuple[str, ...], ...]:
+    """Return the sets of teams that no chain of these pairs links to the largest set. An idle team is in none."""
+    _largest, *others = connected_sets(teams.names, first, second)
+    return tuple(tuple(island) for island in others if len(island) > 1)
 
 
 def advantage(matches: Matches) -> Floats:

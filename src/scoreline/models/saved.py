@@ -10,6 +10,7 @@ import numpy as np
 from scoreline.errors import ScorelineError
 from scoreline.models.limits import bounded
 from scoreline.readers.arrays import Floats
+from scoreline.readers.teams.sides import Sides
 from scoreline.readers.teams.spellings import Roster
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fiel
     last_match: date | None
     islands: tuple[tuple[str, ...], ...]
     adjustments: tuple[str, ...] = ()
+    sides: Sides | None = None  # came with version 3
 
     @classmethod
     def of(cls, model: "FittedModel", **own: Any) -> Self:
@@ -36,9 +38,9 @@ class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fiel
         own |= {"version": 1, "teams": list(model.teams.names)}
         taken = {key: getattr(model, key) for key in cls.__struct_fields__ if key not in own}
         saved = cls(**own, **{key: one.tolist() if isinstance(one, np.ndarray) else one for key, one in taken.items()})
-        # The keys with defaults came with version 2. A file that needs none of them opens in any release.
+        # Most keys with defaults came with version 2. A file that needs none of them opens in any release.
         if any(not key.required and getattr(saved, key.name) != key.default for key in msgspec.structs.fields(cls)):
-            saved.version = 2
+            saved.version = VERSION if saved.sides else 2
         return saved
 
     def by_team(self, name: str, values: list[float], limit: float = 1e15) -> Floats:
@@ -52,7 +54,8 @@ class Saved(msgspec.Struct, kw_only=True, tag_field="model", forbid_unknown_fiel
     def as_ratings(self, kind: type[Fitted], **own: Any) -> Fitted:
         """Make ratings, taking each field that is not among their `own` from the key of that name."""
         taken = {part.name: getattr(self, part.name) for part in fields(kind) if part.name in self.__struct_fields__}
-        return kind(**taken | own | {"teams": Roster(self.teams)})
+        own["teams"] = Roster(self.teams)
+        return kind(**taken | own)
 
     def restore(self) -> "FittedModel":
         raise NotImplementedError

@@ -93,7 +93,7 @@ class BradleyTerryRatings(OutcomeRatings):
     @property
     def rating_history(self) -> pd.DataFrame:
         """``date, team, rating`` at the end of each period. Later matches inform the earlier strengths too."""
-        if self.estimate is None or self.as_of is None:
+        if self.estimate is None or self.as_of is None or self.last_match is None:
             return super().rating_history
         strengths = self.estimate.strengths
         days_ago = np.arange(strengths.shape[1])[::-1] * self.estimate.period * YEAR

@@ -100,6 +100,7 @@ class Elo(Model[EloRatings]):
         played = np.bincount(np.append(ledger.matches.home, ledger.matches.away), minlength=len(rating))
         unsure = [*start.provisional, *newcomers] if len(rating) >= MANY_TEAMS else []
         provisional = tuple(team for team in unsure if played[start.teams.index(team)] < _SETTLED_AFTER)
+        start = start._linking(ledger.matches.home, ledger.matches.away, len(newcomers))
         return replace(start, rating=rating, ledger=ledger, provisional=provisional, notes=notes)
 
     def ranges(self, history: History) -> dict[str, Range]:

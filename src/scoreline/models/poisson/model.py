@@ -11,13 +11,14 @@ log-likelihood of both scores, less the penalty of prior.py. Other evidence chan
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from scoreline.errors import ScorelineError
+from scoreline.models.base import Day
 from scoreline.models.divisions.membership import Membership, Origin
 from scoreline.models.evidence import odds
 from scoreline.models.evidence.kinds import BEYOND_GOALS, KINDS, Abroad
@@ -31,9 +32,10 @@ from scoreline.models.poisson.point import Point
 from scoreline.models.poisson.prior import Prior
 from scoreline.models.poisson.ratings import LIMITS, PoissonRatings, Refits
 from scoreline.models.poisson.record import Record
-from scoreline.models.weights import CLASSES, by_class, classify, fading, halving, own_classes
+from scoreline.models.weights import CLASSES, YEAR, by_class, classify, fading, halving, own_classes
 from scoreline.readers.arrays import Floats
 from scoreline.readers.matches.record import Matches
+from scoreline.readers.values.dates import to_day
 from scoreline.wording import counted
 
 _PLAIN = {"time_scale": 2.5, "shared": 0.1, "divisions": False, "goals_only": True}
@@ -162,6 +164,12 @@ class Poisson(ModelWithPresets[PoissonRatings]):
     def prepare(self, matches: Matches) -> Matches:
         return matches if self.goals_only else odds.with_rates(matches)
 
+    def fit_quietly(self, matches: Matches, as_of: Day = None) -> PoissonRatings:
+        """Keep all the matches for `rating_history`, since the window of an earlier day holds older ones."""
+        fitted = super().fit_quietly(matches := self.prepare(matches), as_of)
+        assert fitted.as_of
+        return replace(fitted, past=Refits(self.fit_quietly, matches, to_day(fitted.as_of) - self.window * YEAR))
+
     def rate(self, history: History, start: PoissonRatings | None = None) -> PoissonRatings:
         membership = self._membership(history)
         evidence = self.weigh(history, membership)
@@ -185,7 +193,6 @@ class Poisson(ModelWithPresets[PoissonRatings]):
             estimate=estimate,
             membership=membership,
             constants=self.constants,
-            past=None if start else Refits(partial(self.fit_quietly, history.matches), history),
             beyond_goals=tuple(BEYOND_GOALS[kind] for kind in evidence.found if kind in BEYOND_GOALS),
         )
 

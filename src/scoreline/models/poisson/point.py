@@ -54,11 +54,6 @@ class Point:
         attack, defense = np.concatenate([self.attack, zeros]), np.concatenate([self.defense, zeros])
         return self.of(attack, defense, self.base, self.home_advantage, self.means)
 
-    def with_means(self, places: Integers, count: int) -> Self:
-        """Return the point with its means at these places among more, and zeros for the others."""
-        means = np.bincount(places, self.means, count)
-        return self.of(self.attack, self.defense, self.base, self.home_advantage, means)
-
     def log_rates(self, home: Integers, away: Integers, advantage: Floats) -> tuple[Floats, Floats]:
         """Return the log of the goals that each side expects."""
         attack, defense, tilt = self.base + self.attack, self.defense, self.home_advantage * advantage

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple, Self, cast
 
@@ -31,7 +31,7 @@ from scoreline.readers.arrays import Floats, Integers, Mask
 from scoreline.readers.matches.record import Matches
 from scoreline.readers.teams.sides import SIDES
 from scoreline.readers.teams.spellings import Roster
-from scoreline.readers.values.dates import from_day
+from scoreline.readers.values.dates import from_day, to_day
 
 MAX_RATING = 25
 LIMITS = {
@@ -54,8 +54,9 @@ _EQUAL: dict[str, Any] = {"strength_ridge": 15.0, "style_ridge": 100.0, "shared"
 class Refits(NamedTuple):
     """How ratings were made, so that they can be made again as of an earlier day."""
 
-    ratings_on: "Callable[[date], PoissonRatings]"
-    history: History
+    ratings_on: "Callable[[Matches, date], PoissonRatings]"
+    matches: Matches
+    since: float  # the day of the first match that the history may follow
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -150,13 +151,14 @@ class PoissonRatings(FittedModel):
     @cached_property
     def rating_history(self) -> pd.DataFrame:
         """``date, team, rating, attack, defense`` as they were known on up to 50 dates. `rating` is the strength."""
-        if self.past is None:
+        if self.past is None or self.as_of is None or self.last_match is None:
             return super().rating_history
-        ratings_on, history = self.past
-        days = np.append(history.matches.day[history.total_goals > 0] + 1, history.day)  # a fit needs a goal
+        (ratings_on, matches, since), last = self.past, to_day(self.as_of)
+        with_goals = matches.day[matches.goals.sum(axis=0) * matches.weight > 0]  # a fit needs a goal
+        days = np.append(with_goals[(with_goals >= since) & (with_goals < last)] + 1, last)
         parts: list[pd.DataFrame] = []
         for day in np.unique(np.quantile(np.unique(days), np.linspace(0, 1, _HISTORY_DATES), method="nearest")):
-            then = ratings_on(from_day(day))
+            then = ratings_on(matches, from_day(day))
             codes, point = self.teams.codes(then.teams.names), then.point
             still = codes != NEWCOMER
             # Teams come and go, so the level is that at which the same teams stand now.
@@ -204,21 +206,21 @@ class PoissonRatings(FittedModel):
         PoissonRatings
         """
         by_team = np.zeros(len(self.teams))
-        by_team[[self.teams.index(team) for team in teams]] = shifts
+        by_team[[self._place_of(team) for team in teams]] = shifts
         return self._moved(by_team, by_team)
 
     def entering(self, teams: Sequence[str], *, league: bool) -> Self:
         if self.membership is None or self.estimate is None:
             return super().entering(teams, league=league)
-        rated = np.setdiff1d(self.teams.codes(teams), NEWCOMER)
-        newcomers = self.unrated(teams)
+        newcomers, rated = self.unrated(teams), np.setdiff1d(self.teams.codes(teams), NEWCOMER)
         membership = self.membership.entering(rated, len(newcomers), league=league)
         if membership is self.membership:
             return self
         estimate = self.estimate.with_prior(Prior.of_clubs(membership, self.constants))
         refitted = self.refitted(estimate, Roster([*self.teams.names, *newcomers]))
         if (membership.group[rated] == membership.group[rated[:1]]).all():  # one division links them now
-            refitted = refitted._linking(teams)
+            entrants = np.append(rated, len(self.teams) + np.arange(len(newcomers)))
+            refitted = refitted._linking(entrants[:-1], entrants[1:], len(newcomers))
         return replace(refitted, membership=membership)
 
     def to_saved(self) -> Saved:
@@ -248,7 +250,7 @@ class PoissonRatings(FittedModel):
     def _learn(self, history: History) -> Self:
         from scoreline.models.poisson.updating import learn  # a forecast from fixed ratings need not load it
 
-        past = Refits(partial(self.updated_quietly, history.matches), history)
+        past = Refits(self.updated_quietly, history.matches, to_day(self.last_match) if self.last_match else -np.inf)
         return cast(Self, replace(learn(self, history), past=past))
 
     @property

@@ -10,6 +10,7 @@ from scoreline.catalogue.competitions import Catalogue
 from scoreline.models.divisions.membership import NONE, Membership, Origin, origin_after, went_up
 from scoreline.models.history import History
 from scoreline.models.namesakes import Namesakes
+from scoreline.models.poisson.point import Point
 from scoreline.models.poisson.record import Record
 from scoreline.models.weights import YEAR
 from scoreline.readers.arrays import Integers, Mask
@@ -52,10 +53,11 @@ def regrouped(
     return Roster(names), membership
 
 
-def places_of_means(before: Membership, after: Membership) -> tuple[Integers, int]:
-    """Return where each of the earlier means is once divisions have been added, and how many means there are."""
-    places = np.arange(before.levels.max() + 1)
-    return places + (places >= before.divisions) * (after.divisions - before.divisions), after.levels.max() + 1
+def with_new_means(point: Point, before: Membership, after: Membership) -> Point:
+    """Return a point with zeros for the means of the divisions and countries that have been added."""
+    means = np.insert(point.means, before.divisions, np.zeros(after.divisions - before.divisions))
+    means = np.pad(means, (0, after.levels.max() + 1 - len(means)))
+    return Point.of(point.attack, point.defense, point.base, point.home_advantage, means)
 
 
 def _entries(matches: Matches) -> list[_Entry]:

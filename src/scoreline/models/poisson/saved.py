@@ -15,7 +15,6 @@ from scoreline.models.poisson.prior import CONSTANTS, Prior
 from scoreline.models.poisson.ratings import LIMITS, MAX_RATING, PoissonRatings
 from scoreline.models.poisson.record import DAYS_OUT, Record
 from scoreline.models.saved import VERSION, Saved
-from scoreline.readers.teams.sides import Sides
 from scoreline.readers.values.dates import to_day
 
 _WEIGHT_OF_GOALS = 2  # about the most that goals alone give a pairing which is played once a year
@@ -88,7 +87,6 @@ class SavedPoisson(Saved, kw_only=True, tag="poisson"):
     fit: _Maximum | None = None
     divisions: _Divisions | None = None
     beyond_goals: tuple[str, ...] = ()
-    sides: Sides | None = None  # came with version 3
 
     @classmethod
     def of_ratings(cls, ratings: PoissonRatings) -> Self:

@@ -10,16 +10,15 @@ from dataclasses import replace
 import numpy as np
 
 from scoreline.models.divisions.membership import Membership
-from scoreline.models.evidence.kinds import BEYOND_GOALS, KINDS
-from scoreline.models.history import History
+from scoreline.models.evidence.kinds import BEYOND_GOALS
+from scoreline.models.history import History, islands_of
 from scoreline.models.namesakes import find_namesakes
 from scoreline.models.poisson.likelihood import Estimate
 from scoreline.models.poisson.model import Poisson, record_of
 from scoreline.models.poisson.prior import Prior
 from scoreline.models.poisson.ratings import PoissonRatings
-from scoreline.models.poisson.regrouping import places_of_means, regrouped
+from scoreline.models.poisson.regrouping import regrouped, with_new_means
 from scoreline.models.weights import YEAR
-from scoreline.readers.links import connected_sets
 from scoreline.readers.teams.spellings import Roster
 from scoreline.readers.values.dates import to_day
 
@@ -36,7 +35,7 @@ def learn(start: PoissonRatings, history: History) -> PoissonRatings:
         teams = Roster([*start.teams.names, *start.unrated(history.matches.teams.names)])
     else:
         known, (teams, membership) = membership, regrouped(namesakes, membership, earlier.likelihood.record, history)
-        totals, point = (part.with_means(*places_of_means(known, membership)) for part in (totals, point))
+        totals, point = (with_new_means(part, known, membership) for part in (totals, point))
 
     new = History(history.among(teams), history.day)
     weighed = model.weigh(new, membership)
@@ -48,15 +47,13 @@ def learn(start: PoissonRatings, history: History) -> PoissonRatings:
     goals = np.pad(goals, [(len(both.weight) - len(goals), 0), (0, 0)])  # those of the old pairings are in the totals
     estimate = likelihood.maximise(goals, point.with_teams(len(teams)), totals.with_teams(len(teams)))
 
-    _largest, *islands = connected_sets(teams.names, both.first, both.second)
-    playing = {teams.names[team] for team in np.flatnonzero(both.playing(len(teams)))}
     kinds = [name for table, name in BEYOND_GOALS.items() if table in weighed.found or name in start.beyond_goals]
     return replace(
         start.refitted(estimate, teams),
         membership=membership,
         constants=model.constants,
         beyond_goals=tuple(kinds),
-        islands=tuple(tuple(island) for island in islands if island[0] in playing),
+        islands=islands_of(teams, both.first, both.second),
         notes=(*model.notes(history), *namesakes.notes),
     )
 
@@ -69,8 +66,7 @@ def _aged(start: PoissonRatings, model: Poisson, day: int) -> tuple[Estimate, Me
     age_then, age_now = (np.maximum(when - record.last_day, 0) / YEAR for when in (then, day))
     lasting = (record.weight - record.fleeting) * model.decay(age_now) / model.decay(age_then)
     fleeting = record.fleeting
-    used = [kind for kind in KINDS if BEYOND_GOALS.get(kind.table) in start.beyond_goals]
-    if kinds := [kind for kind in model.kinds if type(kind) in used]:
+    if kinds := [kind for kind in model.kinds if BEYOND_GOALS.get(kind.table) in start.beyond_goals]:
         fleeting = fleeting * sum(kind.weight_at(age_now) for kind in kinds)
         fleeting /= sum(kind.weight_at(age_then) for kind in kinds)
     if membership is not None:
