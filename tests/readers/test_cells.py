@@ -4,11 +4,9 @@ from datetime import date, datetime
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from scoreline import ScorelineError
-from scoreline.readers.values.cells import number, tidy, tidy_all
+from scoreline.readers.values.cells import number
 from scoreline.readers.values.dates import from_day, parse_days, to_day
 from scoreline.readers.values.scores import parse_score
 
@@ -62,11 +60,6 @@ def test_a_comma_before_three_digits_is_settled_or_refused():
     assert number("1,250", 10, 10_000) == number("1.250", 10, 10_000) == number("1,250", mark=".") == 1250
     with pytest.raises(ValueError, match=r"could be 1\.25 or 1250"):
         number("1,250")
-
-
-@given(st.lists(st.text(" a-|N/A\t\u00a0\u0301\u200b", max_size=4) | st.none() | st.floats()))
-def test_tidying_in_bulk_changes_nothing(cells):
-    assert tidy_all(cells) == [tidy(cell) for cell in cells]
 
 
 @pytest.mark.parametrize(

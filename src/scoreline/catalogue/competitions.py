@@ -69,11 +69,7 @@ class Catalogue:
                 self.listings[number] = replace(self.listings[number], reason="it is one division", is_guess=False)
         if len(heads) > 1 and any(each.is_league and each.is_guess for each in self.listings.values()):
             self._guess()
-
-    @cached_property
-    def competition(self) -> Integers:
-        """For each row, the number of the listing that heads its competition."""
-        return self._competitions_so_far()
+        self.competition = self._heads()
 
     @property
     def competitions(self) -> list[Listing]:
@@ -117,14 +113,15 @@ class Catalogue:
     def _is_international(self) -> bool:
         return mostly_national(self.matches.teams.names)
 
-    def _competitions_so_far(self) -> Integers:
+    def _heads(self) -> Integers:
+        """Return for each row the number of the listing that heads its competition, as far as that is decided."""
         heads = np.zeros(max(self.listings, default=0) + 1, int)
         heads[list(self.listings)] = [listing.competition for listing in self.listings.values()]
         return heads[self.listing]
 
     def _guess(self) -> None:
         """Take the stated leagues first and then the busiest listings, and hold each against the leagues so far."""
-        matches, heads = self.matches, self._competitions_so_far()
+        matches, heads = self.matches, self._heads()
         diary = _Diary(matches)
         order = np.lexsort((diary.day, heads))
         rows_of = {int(heads[rows[0]]): rows for rows in np.split(order, np.flatnonzero(np.diff(heads[order])) + 1)}

@@ -27,8 +27,6 @@ def components(size: int, first: NDArray[Any], second: NDArray[Any]) -> NDArray[
 def connected_sets(names: Sequence[str], first: NDArray[Any], second: NDArray[Any]) -> list[list[str]]:
     """Return the names in each connected set, the largest set first."""
     numbers = components(len(names), first, second)
-    if not numbers.any():
-        return [list(names)] if names else []
     sets: dict[int, list[str]] = {}
     for name, number in zip(names, numbers.tolist(), strict=True):
         sets.setdefault(number, []).append(name)

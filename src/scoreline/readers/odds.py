@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from functools import partial
 
 import pandas as pd
@@ -46,7 +45,7 @@ def read_odds(source: Source, odds_format: str | None = None) -> pd.DataFrame:
     team_names(table, within="bookmaker" if long else None)
     if long:
         bookmakers = _names(table, "bookmaker")
-        books = {name: (table.without(bookmakers != name, Counter()), roles[0]) for name in bookmakers.unique()}
+        books = {name: (table.without(bookmakers != name), roles[0]) for name in bookmakers.unique()}
     else:
         books = {table.headings[role]: (table, role) for role in roles}
     styles = _styles(table.name, {name: own[role].cells for name, (own, role) in books.items()}, odds_format)

@@ -1,7 +1,6 @@
 """Reading a public file of results. A bad row there is not the user's to mend, but a bad file is refused."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -36,7 +35,7 @@ def read_leniently(content: Content, date_format: str | None = None, *, fixtures
         try:
             table = table or read_table(content, layout)
             if "status" in table:  # its date no longer holds, so it must not pass for overdue
-                table = table.without(table["status"].where(lambda status: fold(status) in _PUT_OFF), Counter())
+                table = table.without(table["status"].where(lambda status: fold(status) in _PUT_OFF))
             matches = read_matches(table, date_format, fixtures=fixtures, source=SOURCE)
             replace(matches, sources=(content.name,)).refuse_future(matches.played)
             return Parsed(replace(matches, notes=tuple(notes)), left_out)
@@ -46,7 +45,7 @@ def read_leniently(content: Content, date_format: str | None = None, *, fixtures
             if left_out > max(3, _MOST_BAD * content.data.count(b"\n")) or not error.rows:
                 raise
             if table:
-                table = table.without(np.isin(table.rows, error.rows), Counter())
+                table = table.without(np.isin(table.rows, error.rows))
             else:
                 lines = enumerate(content.data.split(b"\n"), 1)
                 content = content._replace(data=b"\n".join(b"" if row in error.rows else line for row, line in lines))

@@ -128,8 +128,8 @@ def _from_sheet(header: _Header, layout: Layout) -> Table:
     if not isinstance(sheet, Worksheet | Delimited):
         return table
     reasons = _between_rows(table, layout, lambda: Column.of(body[0] if 0 in roles else sheet.body(start, {0: ""})[0]))
-    counts = Counter({reason: int(rows.sum()) for reason, rows in reasons.items()})
-    return table.without(np.logical_or.reduce(list(reasons.values())), counts)
+    counts = {reason: int(rows.sum()) for reason, rows in reasons.items()}
+    return table.without(np.logical_or.reduce(list(reasons.values())), **counts)
 
 
 def _above_header(sheet: Sheet, header_row: int, places: dict[str, int]) -> Counter[str]:

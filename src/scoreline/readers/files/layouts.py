@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from scoreline.errors import ScorelineError, unknown
 from scoreline.readers.files.limits import limit_columns
@@ -73,11 +73,11 @@ class Layout:
             found = self._locate_pairs(places) | found
         taken = {place for used in found.values() for place in used}
         log = is_log({role: headings[used[0]] for role, used in found.items()})
-        meanings = _meanings(self.required + self.optional, log=log)
-        for meaning in sorted(meaning for heading in places.keys() & meanings.keys() for meaning in meanings[heading]):
-            free = [place for place in places[meaning.heading] if place not in taken]
-            if free and meaning.role not in found and self.chosen.get(meaning.role) != "":
-                found[meaning.role] = free
+        for role, heading in _meanings(self.required + self.optional, log=log):
+            if heading not in places or role in found or self.chosen.get(role) == "":
+                continue
+            if free := [place for place in places[heading] if place not in taken]:
+                found[role] = free
                 taken.update(free)
         # R and pandas write row names under no heading.
         if "team" in self.required and "team" not in found and any(headings) and not headings[0]:
@@ -186,26 +186,15 @@ def _synonyms(role: str) -> list[str]:
     return [fold(heading) for heading in (role, *vocabulary()["headings"][role])]
 
 
-class _Meaning(NamedTuple):
-    """A role that a heading can have. The first roles choose first, and each takes its surest heading."""
-
-    turn: int
-    rank: int
-    role: str
-    heading: str
-
-
 @cache
-def _meanings(roles: tuple[str, ...], *, log: bool) -> dict[str, list[_Meaning]]:
-    meanings: dict[str, list[_Meaning]] = {}
-    for turn, role in enumerate(roles):
-        # A log sees a match from its team's side, so it has no use for columns of the home and the away side.
-        if log and role not in _IN_LOGS and role.startswith(("home_", "away_", "score", "extra_time", "penalties")):
-            continue
-        if log or role != "side":
-            for rank, key in enumerate(_synonyms(_IN_LOGS.get(role, role) if log else role)):
-                meanings.setdefault(key, []).append(_Meaning(turn, rank, role, key))
-    return meanings
+def _meanings(roles: tuple[str, ...], *, log: bool) -> list[tuple[str, str]]:
+    """Pair each role with each of its headings. The first roles choose first, and each takes its surest heading."""
+    if not log:
+        return [(role, key) for role in roles if role != "side" for key in _synonyms(role)]
+    # A log sees a match from its team's side, so it has no use for columns of the home and the away side.
+    two_sided = ("home_", "away_", "score", "extra_time", "penalties")
+    usable = [role for role in roles if role in _IN_LOGS or not role.startswith(two_sided)]
+    return [(role, key) for role in usable for key in _synonyms(_IN_LOGS.get(role, role))]
 
 
 @cache

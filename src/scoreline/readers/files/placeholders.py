@@ -52,7 +52,7 @@ def without_unknown_sides(table: Table) -> Table:
     byes = np.logical_or.reduce(
         [table[side].where(lambda cell: fold(cell) in words("unknown", "byes")) for side in _SIDES]
     )
-    return table.without(dropped, Counter(unknown_sides=int((dropped & ~byes).sum()), byes=int(byes.sum())))
+    return table.without(dropped, unknown_sides=int((dropped & ~byes).sum()), byes=int(byes.sum()))
 
 
 @lru_cache(maxsize=65536)

@@ -6,9 +6,9 @@ import sys
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from contextlib import suppress
-from io import IOBase, TextIOBase
-from itertools import chain
+from io import IOBase
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple, TypeVar
 
 from scoreline.errors import Note, ScorelineError
@@ -102,51 +102,34 @@ def read_file(
     elif isinstance(source, IOBase):
         content = read_stream(str(getattr(source, "name", "the open file")), source, limit)
     else:
-        content = _from_disk(str(source), Path(source).expanduser(), limit)
+        file = Path(source).expanduser()
+        try:
+            with file.open("rb") as stream:
+                content = read_stream(str(source), stream, limit)
+        except OSError as error:
+            reason = "it is a folder" if file.is_dir() else error.strerror
+            raise ScorelineError(f"cannot read {file}: {reason}") from None
     if not content.data or content.data.isspace():
         raise ScorelineError(f"{content.name} is empty")
     return read(content), ()
 
 
-def _from_disk(name: str, file: Path, limit: int) -> Content:
-    try:
-        with file.open("rb") as stream:
-            if file.is_file() and 0 < file.stat().st_size < min(_AT_ONCE, limit):
-                return Content(name, stream.read())
-            return read_stream(name, stream, limit)
-    except OSError as error:
-        raise ScorelineError(f"cannot read {file}: {'it is a folder' if file.is_dir() else error.strerror}") from None
-
-
 def read_stream(name: str, stream: Any, limit: int = MAX_BYTES) -> Content:
     """Read a stream to its end. A long one is not held in memory until it is known to be within the limits."""
-
-    def more() -> bytes:
-        piece = stream.read(_AT_ONCE)
-        return piece.encode() if isinstance(piece, str) else bytes(piece)
-
     with suppress(OSError, AttributeError):  # only a file on disk knows its size
         limit_bytes(name, os.fstat(stream.fileno()).st_size, limit)
-    start = stream.tell() if stream.seekable() and not isinstance(stream, TextIOBase) else None
-    first, piece = more(), more()
-    limit_bytes(name, len(first), limit)
-    if not piece:
-        return Content(name, first)
-    from tempfile import TemporaryFile
-
-    mark, size, rows = _row_mark(first), 0, 0
-    with TemporaryFile() as waiting:
-        for part in chain([first, piece], iter(more, b"")):
-            size, rows = size + len(part), rows + (part.count(mark) if mark else 0)
-            limit_bytes(name, size, limit)
+    mark, rows = None, 0
+    with SpooledTemporaryFile(_AT_ONCE) as waiting:
+        while piece := stream.read(_AT_ONCE):
+            piece = piece.encode() if isinstance(piece, str) else piece
+            if not waiting.tell():
+                mark = _row_mark(piece)
+            rows += piece.count(mark) if mark else 0
+            limit_bytes(name, waiting.tell() + len(piece), limit)
             limit_rows(name, rows - 1)
-            if start is None:  # a pipe can be read only once
-                waiting.write(part)
-        if start is None:
-            waiting.seek(0)
-            return Content(name, waiting.read())
-    stream.seek(start)
-    return Content(name, stream.read())
+            waiting.write(piece)
+        waiting.seek(0)
+        return Content(name, waiting.read())
 
 
 def _row_mark(start: bytes) -> bytes | None:

@@ -72,7 +72,7 @@ def read_matches(
     if log := is_log(table.headings):
         table = with_goals_against(table)
     for role in (*_SIDES, "tournament"):
-        if role in table and _ERROR_CELL.search(" ".join(table[role].cells)):
+        if role in table:
             table.refuse_cells(role, table[role].where(_ERROR_CELL.fullmatch), "is a spreadsheet's error")
     names, (home, away) = unify_teams(without_flags(*map(table.require, _SIDES)), rename)
     teams = Roster(names)

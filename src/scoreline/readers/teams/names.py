@@ -16,7 +16,6 @@ from scoreline.readers.values.spelling import fold
 _FLAG = "(?:[a-z]{2}|eng|sct|wls|nir)"
 _FLAG_FIRST = re.compile(rf"{_FLAG} (?P<name>[^a-z].*)")
 _FLAG_LAST = re.compile(rf"(?P<name>[^a-z].*) {_FLAG}")
-_FLAGGED = re.compile(rf"\n{_FLAG} | {_FLAG}\n")
 
 Names = tuple[tuple[str, ...], list[Codes]]
 
@@ -63,8 +62,6 @@ def unify_teams(columns: Sequence[Column], rename: Callable[[str], str] = str) -
 
 def without_flags(home: Column, away: Column) -> list[Column]:
     """Drop the codes that stand for flags in a table copied from a web page, as in "Norway no" v "sct Scotland"."""
-    if not _FLAGGED.search("\n".join(["", *home.cells, *away.cells, ""])):
-        return [home, away]
     # The flags stand on either side of the score. A code on its own counts only beside a known name.
     facing = home.where(_FLAG_LAST.fullmatch) & away.where(_FLAG_FIRST.fullmatch)
     columns = []

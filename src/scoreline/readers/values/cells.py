@@ -2,8 +2,8 @@
 
 import math
 import re
-import sys
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 from scoreline.readers.values.spelling import fold, meanings, words
@@ -21,24 +21,16 @@ _NUMBERS = {
 
 def tidy(cell: object) -> str:
     """Return a cell as text with plain spacing, or "" for any way of saying that there is nothing."""
-    text = _written(cell)
+    # Spreadsheets turn 1860 into 1860.0, which would be another name.
+    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     text = " ".join(text.split())
     return "" if text.lower() in _MISSING else text
 
 
-def tidy_all(cells: list[Any]) -> list[str]:
-    """Tidy a column's cells. Most columns need nothing, which one look at their joined text shows."""
-    texts = cells if set(map(type, cells)) <= {str} else list(map(_written, cells))
-    joined = " ".join(["|", *filter(None, texts), "|"])
-    spaced = joined.isprintable() and "  " not in joined and unicodedata.is_normalized("NFC", joined)
-    return texts if spaced and _MISSING.isdisjoint(joined.lower().split()) else list(map(tidy, texts))
-
-
-def _written(cell: object) -> str:
-    """Return a cell as text. Spreadsheets turn 1860 into 1860.0, which would be another name."""
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def tidy_all(cells: Iterable[object]) -> list[str]:
+    return list(map(tidy, cells))
 
 
 def plain(text: str) -> str:
@@ -61,8 +53,6 @@ def number(text: str, low: float = -math.inf, high: float = math.inf, mark: str 
     """Read a number, NaN for a blank. The range, then the table's decimal `mark`, settles what 1,250 means."""
     if not text:
         return math.nan
-    if text.isascii() and text.isdecimal() and low <= float(text) <= min(high, sys.maxsize):
-        return float(text)
     found = readings(text)
     if not found:
         raise ValueError("is not a number")

@@ -37,7 +37,7 @@ class Column(NamedTuple):
 
     @property
     def blank(self) -> Mask:
-        return ~self.where(bool) if "" in self.cells else np.zeros(len(self.codes), bool)
+        return ~self.where(bool)
 
     def where(self, test: Callable[[str], object]) -> Mask:
         return np.fromiter(map(test, self.cells), bool, len(self.cells))[self.codes]
@@ -81,12 +81,12 @@ class Table:
         """Return the table with these notes too."""
         return replace(self, notes=self.notes + notes)
 
-    def without(self, dropped: Mask, reasons: Counter[str]) -> "Table":
-        """Return the table without some rows, which are counted as passed over."""
+    def without(self, dropped: Mask, **reasons: int) -> "Table":
+        """Return the table without some rows, and count so many as passed over for each reason."""
         if not dropped.any():
             return self
         columns = {role: column[~dropped] for role, column in self.columns.items()}
-        passed_over = self.passed_over + reasons
+        passed_over = self.passed_over + Counter(reasons)
         return replace(self, rows=self.rows[~dropped], columns=columns, passed_over=passed_over, _read={})
 
     def with_column(self, role: str, cells: Any) -> "Table":

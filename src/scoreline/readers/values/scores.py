@@ -15,7 +15,6 @@ _DASH = r" ?(?:[-:x]|[^\x00-\x7f]) ?"
 _PAIR = re.compile(rf"(?:[()\[\],;] ?([a-z][a-z.:/ ]*))?({_GOALS}){_DASH}({_GOALS})([a-z./ ]*)")
 _WITH_KICKS = r"\(\d+\) ?\d+|\d+ ?\(\d+\)"  # one side's goals, with its kicks in brackets before or after them
 _FLANKED = re.compile(rf"({_WITH_KICKS}){_DASH}({_WITH_KICKS})")
-_USUAL = re.compile(r"([0-9]{1,2}) ?[-\u2013] ?([0-9]{1,2})")
 _CLOCK = re.compile(r"\d\d:\d\d|\d:(0\d|[2-5]\d)")
 
 
@@ -53,8 +52,6 @@ def parse_goals(text: str) -> tuple[float, float]:
 
 def parse_score(text: str) -> CellScore:
     """Read both sides' goals from one cell. They include extra time, and never a shoot-out."""
-    if usual := _USUAL.fullmatch(text):
-        return CellScore(float(usual[1]), float(usual[2]))
     text = plain(text)
     said = re.findall("[a-z]+", re.sub(r"[./]|(?<=[\d ])x(?=[\d ])", "", text))
     if not text or is_not_played(text) or any(len(word) > 2 and is_not_played(word) for word in said):
