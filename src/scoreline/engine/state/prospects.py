@@ -39,9 +39,18 @@ class Prospects:
         self._steps = functools.cache(self._steps_taken)
         self._range = functools.cache(self._points_by_position)
         self._part_range = functools.cache(self._points_in_part)
+        self._standing = functools.cache(lambda split: standings(tournament, known, [split])[split])
         self._entering = functools.cache(self._points_entering)
         self._feeders = functools.cache(self.tournament.feeders)
         self.sure_team = functools.cache(self._sure_team)
+
+    def assuming(self, known: Known) -> "Prospects":
+        """Return the prospects of the same facts with other what-ifs, keeping what the results alone have settled."""
+        other = Prospects(self.tournament, known)
+        other._standing = self._standing
+        if other.routes.certain == self.routes.certain:  # unless a what-if gives a score
+            other.routes, other._steps = self.routes, self._steps
+        return other
 
     def may_reach(self, team: str, slots: Collection[str]) -> bool:
         return not self._paths(team).isdisjoint(slots)
@@ -220,7 +229,7 @@ class Prospects:
 
     def _points_in_part(self, split: Split, part: Part, teams: tuple[str, ...]) -> PointsRange:
         """Bound a part as a group of its own, which starts from the points so far."""
-        standing = standings(self.tournament, self.known, [split])[split]
+        standing = self._standing(split)
         points, steps = standing.columns["points"].astype(float), list(split.tie_breaks[1:])
         # A tie-break that no match can change any more is as good as a fraction of a point.
         if steps[:1] == [ROUNDING]:

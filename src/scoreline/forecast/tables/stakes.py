@@ -71,10 +71,10 @@ class Stakes:
     def shown(self) -> Floats:
         """The chances for display, with exactly 0 and 1 only where the rules prove them."""
         rules, shown = self.scenario.tournament, short_of_certain(self.chances)
-        milestones = list(rules.milestones.values())
+        milestones, as_known = list(rules.milestones.values()), Prospects(rules, self.scenario.known)
 
         def proven(scenario: Scenario, cells: Mask, chances: Floats) -> Mask:
-            prospects, found = Prospects(rules, scenario.known), np.zeros_like(cells)
+            prospects, found = as_known.assuming(scenario.known), np.zeros_like(cells)
             for column, team in np.argwhere(cells):
                 found[column, team] = prospects.proves(rules.teams[team], milestones[column], chances[column, team])
             return found
