@@ -9,7 +9,8 @@ from models.clubs import chances, goals_only, pyramid
 
 import scoreline as sl
 from scoreline.files import bundled
-from scoreline.models.evidence._odds import fair_chances, goal_rates
+from scoreline.models.evidence._odds import goal_rates
+from scoreline.models.evidence.odds import fair_chances
 from scoreline.models.storage import write_constants
 
 DAY = "2018-01-01"

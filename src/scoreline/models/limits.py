@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scoreline.errors import ScorelineError, unknown
 
@@ -44,12 +44,17 @@ def bounded(name: str, value: object, low: float, high: float) -> float:
     return number
 
 
+def entries(name: str, table: object) -> Iterable[tuple[Any, object]]:
+    """Return the keys and values of a table of constants, or refuse what is no table."""
+    if not isinstance(table, Mapping):
+        raise ScorelineError(f"{name} must be a mapping, not {table!r}")
+    return table.items()
+
+
 def within_ranges(table: str, values: object, ranges: Mapping[str, Range]) -> dict[str, float]:
     """Check a table of constants against the ranges that tuning searches. A weight may also be 0, for none."""
-    if not isinstance(values, Mapping):
-        raise ScorelineError(f"{table} must be a mapping, not {values!r}")
     checked = {}
-    for name, value in values.items():
+    for name, value in entries(table, values):
         if name not in ranges:
             raise unknown(f"constant of {table}", str(name), ranges)
         lowest = 0 if name == "weight" else ranges[name].low

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from scoreline.errors import ScorelineError, unknown
-from scoreline.models.limits import bounded
+from scoreline.errors import unknown
+from scoreline.models.limits import bounded, entries
 from scoreline.readers.arrays import Floats
 from scoreline.readers.values.spelling import fold
 
@@ -55,18 +55,12 @@ def _built_in(key: str) -> str | None:
 
 def by_class(name: str, values: Mapping[str, float], most: float, kinds: Collection[str] = CLASSES) -> dict[str, float]:
     """Check a constant that has a number for each class."""
-    return {_kind(kind, kinds): bounded(f"{name}.{kind}", value, 0, most) for kind, value in _items(name, values)}
+    return {_kind(kind, kinds): bounded(f"{name}.{kind}", value, 0, most) for kind, value in entries(name, values)}
 
 
 def own_classes(classes: Mapping[str, str], kinds: Collection[str] = CLASSES) -> dict[str, str]:
     """Check the classes that a user gives to labels."""
-    return {str(label): _kind(kind, kinds) for label, kind in _items("classes", classes)}
-
-
-def _items(name: str, table: object) -> Iterable[tuple[object, object]]:
-    if not isinstance(table, Mapping):
-        raise ScorelineError(f"{name} must be a mapping, not {table!r}")
-    return table.items()
+    return {str(label): _kind(kind, kinds) for label, kind in entries("classes", classes)}
 
 
 def _kind(name: object, kinds: Collection[str]) -> str:

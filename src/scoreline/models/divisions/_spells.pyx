@@ -37,15 +37,13 @@ cdef struct Spell:
 cdef struct Division:
     int64_t clock, last_day
 
-_TEAM = np.dtype([(name, np.int64) for name in (
-    "division", "spell", "clock", "candidate", "votes", "first_vote", "last_voter", "met", "season_start", "last_day",
-    "circle",
-)])
-_SPELL = np.dtype(
-    [(name, np.int64) for name in ("team", "division", "previous", "first_day", "lasts")]
-    + [(name, np.float64) for name in ("form", "played")]
-)
-_DIVISION = np.dtype([("clock", np.int64), ("last_day", np.int64)])
+# NumPy's types for arrays of those.
+cdef Team a_team
+cdef Spell a_spell
+cdef Division a_division
+_TEAM = np.asarray(<Team[:1]> &a_team).dtype
+_SPELL = np.asarray(<Spell[:1]> &a_spell).dtype
+_DIVISION = np.asarray(<Division[:1]> &a_division).dtype
 
 
 def walk(matches, const int64_t[::1] order, const int64_t[::1] competition, const int64_t[::1] known):

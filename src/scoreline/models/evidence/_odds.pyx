@@ -1,9 +1,9 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
-"""The loops of odds.py: a small root to find for each of many matches, which SciPy would take one at a time."""
+"""The loop of odds.py: a small root to find for each of many matches, which SciPy would take one at a time."""
 
 import numpy as np
 
-from libc.math cimport exp, isnan, log, sqrt
+from libc.math cimport exp, isnan, sqrt
 
 cdef enum:
     MOST_STEPS = 30
@@ -12,31 +12,6 @@ cdef enum:
 cdef struct Outlook:
     double lead, lead_by_home, lead_by_away  # the chance of a home win less that of an away win, and its slopes
     double over, over_by_own, over_by_shared  # the chance of over 2.5 goals, and its slopes
-
-
-def fair_chances(const double[:, :] odds):
-    """Take the margin out of each row of odds by the power method: odds^-c, with c such that they add up to 1."""
-    cdef double[:, ::1] chances = np.full((odds.shape[0], odds.shape[1]), np.nan)
-    cdef double[3] logs
-    cdef double power, excess, slope
-    cdef Py_ssize_t k, i, outcomes = min(odds.shape[1], 3)
-    with nogil:
-        for k in range(odds.shape[0]):
-            if isnan(odds[k, 0]):
-                continue
-            for i in range(outcomes):
-                logs[i] = log(odds[k, i])
-            power = 1
-            for _ in range(MOST_STEPS):
-                excess, slope = -1, 0
-                for i in range(outcomes):
-                    chances[k, i] = exp(-power * logs[i])
-                    excess += chances[k, i]
-                    slope += chances[k, i] * logs[i]
-                if abs(excess) < 1e-10:
-                    break
-                power += excess / slope
-    return chances.base
 
 
 def goal_rates(const double[:] lead, const double[:] over, double shared):

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from scoreline.models.evidence._odds import fair_chances, goal_rates
+from scoreline.models.evidence._odds import goal_rates
 from scoreline.models.evidence.observations import Found, Kind, Observations
 from scoreline.models.history import History
 from scoreline.models.limits import Range
@@ -20,6 +20,18 @@ _TOTALS_PRIOR = 40  # matches of an average team, which each team's own are adde
 _LEAST_MEAN_RATE = 0.3
 # Two kinds of evidence that `with_rates` works out: each side's goals, and whether the odds gave their total.
 _RATES, _TOTAL_GIVEN = "market_rates", "market_total_given"
+
+
+def fair_chances(odds: Floats) -> Floats:
+    """Take the margin out of each row of odds by the power method: odds^-c, with c such that they add up to 1."""
+    logs, power = np.log(odds.T, order="C"), np.ones(len(odds))
+    for _ in range(30):  # Newton's method, which takes about five
+        chances: Floats = np.exp(-power * logs)
+        excess = chances.sum(axis=0) - 1
+        if not (is_open := np.abs(excess) >= 1e-10).any():
+            break
+        power += is_open * excess / (chances * logs).sum(axis=0)
+    return chances.T
 
 
 def with_rates(matches: Matches) -> Matches:
