@@ -196,6 +196,8 @@ def test_a_new_model_needs_no_new_code_to_be_tuned_and_backtested(matches):
         ({"start": "2015-01-01"}, "0 matches to fit before 2015-01-01"),
         ({"refit": "monthly"}, "closest: month"),
         ({"threads": 0}, "threads must be"),
+        ({"against": "odds.csv"}, "forecasts by name"),
+        ({"against": history()}, "forecasts by name"),
         ({"model": "poisson"}, "not yet fitted"),
     ],
 )

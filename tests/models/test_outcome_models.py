@@ -133,3 +133,9 @@ def test_a_ranking_on_the_command_line(command, tmp_path):
     assert "Mean squared rank difference 1.0, of 2 teams" in command("fit", LEAGUE, "--against", file).out
     file.write_text("Team,Shirt\nChelsea,blue\n")
     assert "needs a column rank or points" in command("fit", LEAGUE, "--against", file).err
+
+
+def test_a_ranking_may_not_list_a_club_under_two_names():
+    theirs = pd.DataFrame({"team": ["Man City", "Arsenal", "Manchester City"], "rank": [1, 2, 3]})
+    with pytest.raises(sl.ScorelineError, match="Manchester City is already listed as Man City"):
+        sl.compare_ranking(sl.shipped_ratings(sides="clubs"), theirs)

@@ -275,3 +275,10 @@ def test_womens_ratings_never_learn_from_men(model, tmp_path):
             ratings.updated(mens)
     with pytest.warns(sl.ScorelineWarning, match="these are women's matches"):
         model.fit(mens[:3]).updated(womens)
+
+
+def test_pairings_that_have_faded_to_nothing_do_not_stop_an_update():
+    model, matches = sl.Poisson(preset="plain-league", half_life=0.01), history()
+    old = results("Old 1-0 Older", neutral=False).assign(date=pd.Timestamp("2000-01-01"))
+    with_old, without = (model.fit(past, "2017-01-01") for past in (pd.concat([old, matches]), matches))
+    assert gap(with_old.updated(matches), without.updated(matches)) < 1e-6

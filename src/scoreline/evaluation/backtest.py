@@ -151,7 +151,9 @@ def backtest(
     Backtest
     """
     models = named(Poisson() if model is None else model)
-    against = against or {}
+    against = {} if against is None else against
+    if not isinstance(against, Mapping):
+        raise ScorelineError('`against=` takes forecasts by name, as in {"odds": "odds.csv"}')
     for name, uses in Counter([*models, *against, BASE_RATES]).items():
         if uses > 1:
             raise ScorelineError(f"two forecasts are called {name!r}")

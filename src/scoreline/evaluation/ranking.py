@@ -33,6 +33,9 @@ def compare_ranking(model: FittedModel, source: Source) -> pd.DataFrame:
     role = "rank" if "rank" in table else "points"
     names, values = team_names(table), table.required_numbers(role, 1 if role == "rank" else -1e6, 1e6)
     codes = [model.teams.find(name) for name in names]
+    places = pd.Series(codes)
+    repeated = (places.duplicated() & places.notna()).to_numpy()
+    table.refuse(repeated, lambda row: f"{names[row]} is already listed as {names[codes.index(codes[row])]}")
     listed = {model.teams.names[code]: value for code, value in zip(codes, values, strict=True) if code is not None}
     if len(listed) < 2:
         raise ScorelineError(f"{table.name} has fewer than two teams that the ratings know")

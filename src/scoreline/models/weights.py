@@ -9,20 +9,12 @@ import numpy as np
 from scoreline.errors import unknown
 from scoreline.models.limits import bounded, entries
 from scoreline.readers.arrays import Floats
-from scoreline.readers.values.spelling import fold
+from scoreline.readers.values.spelling import fold, meanings
 
 YEAR = 365.25  # days
 CLASSES = ("friendly", "qualifier", "continental", "world_cup")
 
-_CONTINENTAL = (
-    *("Euro", "Copa América", "African Cup of Nations", "Africa Cup of Nations", "Asian Cup", "Gold Cup"),
-    *("CONCACAF Championship", "Oceania Nations Cup", "Confederations Cup"),
-)
-_FINALS = {"World Cup": "world_cup"} | dict.fromkeys(_CONTINENTAL, "continental")
-_KNOWN = {fold(label): kind for label, kind in _FINALS.items()}
-_KNOWN |= {
-    fold(label + word): "qualifier" for label in _FINALS for word in ("qualification", "qualifiers", "qualifying")
-}
+_QUALIFYING = re.compile(r"qualif(ication|iers|ying)$")
 _EDITION = re.compile(r"^\d*(fifa|uefa|afc|caf|conmebol|concacaf(?=gold))|womens?|\d{4}")
 
 
@@ -50,7 +42,9 @@ def _classify(labels: tuple[str, ...], own: tuple[tuple[str, str], ...], otherwi
 def _built_in(key: str) -> str | None:
     if "friendl" in key:
         return "friendly"
-    return "qualifier" if "nationsleague" in key else _KNOWN.get(_EDITION.sub("", key))
+    finals, is_qualifying = _QUALIFYING.subn("", _EDITION.sub("", key))
+    kind = meanings("finals").get(finals)
+    return "qualifier" if "nationsleague" in key or (kind and is_qualifying) else kind
 
 
 def by_class(name: str, values: Mapping[str, float], most: float, kinds: Collection[str] = CLASSES) -> dict[str, float]:

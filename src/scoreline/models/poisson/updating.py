@@ -64,7 +64,8 @@ def _aged(start: PoissonRatings, model: Poisson, day: int) -> tuple[Estimate, Me
     likelihood, membership = start.estimate.likelihood, start.membership
     record, prior, then = likelihood.record, likelihood.prior, to_day(start.as_of) if start.as_of else day
     age_then, age_now = (np.maximum(when - record.last_day, 0) / YEAR for when in (then, day))
-    lasting = (record.weight - record.fleeting) * model.decay(age_now) / model.decay(age_then)
+    decay_then = model.decay(age_then).clip(min=1e-300)  # a short half-life leaves nothing of an old pairing
+    lasting = (record.weight - record.fleeting) * model.decay(age_now) / decay_then
     fleeting = record.fleeting
     if kinds := [kind for kind in model.kinds if BEYOND_GOALS.get(kind.table) in start.beyond_goals]:
         fleeting = fleeting * sum(kind.weight_at(age_now) for kind in kinds)
