@@ -60,8 +60,9 @@ async function showPicks() {
   panel.setAttribute("aria-busy", false);
   document.body.classList.toggle("picking", Boolean(found.chances));
   const { style } = document.documentElement;
-  style.setProperty("--picks", `"${found.chances ? CSS.escape(results) : ""}"`); // heads every printed sheet
-  style.setProperty("--panel", `${panel.offsetHeight}px`);
+  style.setProperty("--picked", `"${found.chances ? CSS.escape(results) : ""}"`); // heads every printed sheet
+  const height = `${panel.offsetHeight}px`;
+  for (const each of [style, document.body.style]) each.setProperty("--panel", height);
   fitTables();
 }
 
