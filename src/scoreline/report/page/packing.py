@@ -83,16 +83,16 @@ def _packed(runs: RoundRuns) -> PackedRuns | None:
     return PackedRuns(runs.results.shape[1], layout, base64.b64encode(deflated).decode())
 
 
-def _fates(reached: NDArray[np.bool_]) -> tuple[NDArray[np.intp], list[list[int]]]:
+def _fates(reached: NDArray[np.bool_]) -> tuple[NDArray[np.int32], list[list[int]]]:
     """Return the number of a team's fate in each run, and the columns of each fate."""
-    numbers, fates = np.zeros(reached.shape[1], np.intp), [list[int]()]
-    for column, is_there in enumerate(reached):
-        if is_there.any():
+    numbers = np.zeros(reached.shape[1], np.int32)
+    for start in range(0, len(reached), 8):
+        for is_there in reached[start : start + 8]:
             numbers = 2 * numbers + is_there
-            occurs = np.bincount(numbers) > 0
-            fates = [fates[code // 2] + ([column] if code % 2 else []) for code in np.flatnonzero(occurs)]
-            numbers = (occurs.cumsum() - 1)[numbers]
-    return numbers, fates
+        numbers = ((np.bincount(numbers) > 0).cumsum(dtype=np.int32) - 1).take(numbers)  # which keeps them small
+    examples = np.empty(numbers.max() + 1, np.intp)  # a run with each fate
+    examples[numbers] = np.arange(len(numbers))
+    return numbers, [np.flatnonzero(reached[:, run]).tolist() for run in examples]
 
 
 def _digits(numbers: NDArray[np.integer], base: int) -> bytes:
