@@ -271,6 +271,11 @@ def test_the_main_table_drops_the_points_of_groups_that_are_over(publish):
     assert {row[0]: len(row) for row in page.rows("table")} == {"A": 2, "C": 2}
 
 
+def test_a_chance_is_of_a_play_off_or_of_winning_it():
+    assert aim("play_off_winner", is_stage=False) == "winning the play-offs"
+    assert aim("promotion_play_off", is_stage=False) == "a promotion play-off"
+
+
 def test_a_numbered_round_takes_no_article():
     assert [aim(name, is_stage=True) for name in ("round_3", "round_of_16")] == [
         "reaching round 3",

@@ -3,20 +3,12 @@
 from typing import NamedTuple
 
 from scoreline.report.page.chances import Chances
-from scoreline.report.page.words import joined, round_percent
+from scoreline.report.page.words import OUTCOMES, joined, round_percent
 from scoreline.report.questions import main_outcomes
 from scoreline.tournament.rules import is_relegation
 
 TEAMS_IN_A_RACE = 7
 LONG_SHOT = 0.001  # that is left out of a race
-
-_SETTLED = {
-    "champion": "the champions",
-    "promotion": "promoted",
-    "promoted": "promoted",
-    "relegation": "relegated",
-    "relegated": "relegated",
-}
 
 
 class Race(NamedTuple):
@@ -36,7 +28,8 @@ def summary(chances: Chances) -> str:
         likeliest = ranked[(ranked >= 0.01) & (ranked < 1)].iloc[:3]
         named = [f"{team} ({round_percent(chance)})" for team, chance in likeliest.items()]
         if 0 < len(sure) <= TEAMS_IN_A_RACE:
-            sentences.append(f"{joined(sure)} are {_SETTLED.get(column) or f'certain of {chances.aim(column)}'}.")
+            settled = OUTCOMES["settled"].get(column) or f"certain of {chances.aim(column)}"
+            sentences.append(f"{joined(sure)} are {settled}.")
         if named and is_relegation(column):
             sentences.append(f"{joined(named)} are {'next ' if sure else ''}most at risk of {chances.aim(column)}.")
         elif named:

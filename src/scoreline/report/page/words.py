@@ -4,31 +4,10 @@ import datetime
 import re
 from collections.abc import Sequence
 
+from scoreline.readers.values.spelling import bundled_table
 from scoreline.wording import stage_name, whole_percent
 
-_AIMS = {
-    "champion": "the title",
-    "first": "first place",
-    "supporters_shield": "the Supporters' Shield",
-    "qualified": "qualifying",
-    "promoted": "promotion",
-    "relegated": "relegation",
-    "play_offs": "a place in the play-offs",
-    "relegation_play_off": "a relegation play-off",
-}
-_NARROW = {
-    "champion": "Title",
-    "automatic_promotion": "Auto. up",
-    "promotion": "Up",
-    "promoted": "Up",
-    "supporters_shield": "Shield",
-    "qualified": "Qual.",
-    "relegation": "Down",
-    "relegated": "Down",
-    "relegation_play_off": "Rel. play-off",
-    "quarter_final": "QF",
-    "semi_final": "SF",
-}
+OUTCOMES: dict[str, dict[str, str]] = bundled_table("outcomes.toml")
 
 
 def aim(name: str, *, is_stage: bool) -> str:
@@ -36,7 +15,9 @@ def aim(name: str, *, is_stage: bool) -> str:
     words = stage_name(name)[:1].lower() + stage_name(name)[1:]
     if is_stage:
         return f"reaching {the(words)}"
-    return f"a {words.replace(' ', '-')} finish" if name.startswith(("top_", "bottom_")) else _AIMS.get(name, words)
+    if name.startswith(("top_", "bottom_")):
+        return f"a {words.replace(' ', '-')} finish"
+    return OUTCOMES["aim"].get(name, words)
 
 
 def the(stage: str) -> str:
@@ -46,7 +27,7 @@ def the(stage: str) -> str:
 
 def narrow_name(name: str) -> str:
     """Write the heading of a column on a phone."""
-    return _NARROW.get(name) or stage_name(name).replace("Round of ", "Last ")
+    return OUTCOMES["narrow"].get(name) or stage_name(name).replace("Round of ", "Last ")
 
 
 def narrow_percent(chance: float) -> str:

@@ -1,0 +1,16 @@
+from .evaluation import calibration as calibration
+from .evaluation import tuning_curves as tuning_curves
+from .forecasts import consensus as consensus
+from .forecasts import favourites as favourites
+from .forecasts import needs as needs
+from .forecasts import points as points
+from .forecasts import positions as positions
+from .forecasts import stakes as stakes
+from .forecasts import survival as survival
+from .forecasts import timeline as timeline
+from .forecasts import title_chances as title_chances
+from .models import attack_and_defense as attack_and_defense
+from .models import pairwise as pairwise
+from .models import rating_history as rating_history
+from .models import ratings as ratings
+from .models import score_grid as score_grid
