@@ -71,7 +71,7 @@ def pin_key(contest: Contest, line: str) -> str:
     return f"{line} in {contest}" if isinstance(contest, Split) else line
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class World:
     """One way in which lots, shoot-outs and draws went, so far as it is told, and where that puts the meetings."""
 

@@ -75,24 +75,24 @@ def encode(steps: Sequence[Step], room: Room) -> tuple[NDArray[np.int32], NDArra
     lists = [np.zeros(1, np.int64)]
     for kind, numbers in by_kind.items():
         op, fields = _layout(kind)
-        given = {field.name: [getattr(steps[number], field.name) for number in numbers] for field in fields}
+        given = dict(zip((f.name for f in fields), zip(*(steps[n] for n in numbers), strict=True), strict=True))
         sizes = {
             f.name: np.array(list(map(len, given[f.name])) if f.is_list else given[f.name], np.int64) for f in fields
         }
-        columns = [np.full(len(numbers), op)]
+        columns, each_step, named = [np.full(len(numbers), op)], np.arange(len(numbers)), SimpleNamespace(**sizes)
         for name, bound, is_list in fields:
-            values, owners = sizes[name], np.arange(len(numbers))
+            values, owners = sizes[name], each_step
             if is_list:
                 values, owners = np.fromiter(chain.from_iterable(given[name]), np.int64), owners.repeat(sizes[name])
                 columns.append(sum(map(len, lists)) + sizes[name].cumsum() - sizes[name])
                 lists.append(values)
             columns.append(sizes[name])
-            lowest, highest = bound(SimpleNamespace(**sizes), room)
-            wrong = (values < lowest) | (values > (highest[owners] if np.ndim(highest) else highest))
-            if wrong.any():
+            lowest, highest = bound(named, room)
+            wrong = (values < lowest) | (values > (highest[owners] if isinstance(highest, np.ndarray) else highest))
+            if np.count_nonzero(wrong):
                 number = numbers[owners[wrong.argmax()]]
                 raise IndexError(f"`{name}` is out of bounds in step {number}: {_in_words(steps[number])}")
-        encoded[numbers, : len(columns)] = np.transpose(columns)
+        encoded[numbers, : len(columns)] = np.array(columns).T
     return encoded, np.concatenate(lists).astype(np.int32)
 
 

@@ -131,17 +131,18 @@ class Prospects:
         clusters = self.known.clusters
         own = next((cluster for cluster in clusters if team in cluster.teams), None)
         steps: dict[str, set[str]] = {}
-        ends = set()
+        taken: set[tuple[str, ...]] = set()  # many worlds share a route, and one that fits the facts is enough
         try:
             routes = [route for world in (own.worlds if own else [World()]) for route in self.routes.of(team, world)]
         except ScorelineError:  # too many to follow, so every path stays open
             return {}
         for slots, world in routes:
             others = (cluster for cluster in clusters if cluster is not own and world.pins)
-            if all(any(map(world.agrees_with, cluster.worlds)) for cluster in others):
-                ends.add(slots[-1])
+            if slots not in taken and all(any(map(world.agrees_with, cluster.worlds)) for cluster in others):
+                taken.add(slots)
                 for slot, place in pairwise(slots):
                     steps.setdefault(slot, set()).add(place)
+        ends = {slots[-1] for slots in taken}
         return {slot: places for slot, places in steps.items() if slot not in ends}
 
     def _all_slots(self, team: str) -> set[str]:

@@ -16,6 +16,7 @@ from scoreline.tournament.contests import Best, Contest, Draw, Fixture, Group, S
 from scoreline.tournament.rules import Tournament
 
 MOST_WORLDS = 50_000
+MOST_REMEMBERED = 1000  # slots whose teams are kept, each for one world
 OUT = ""  # where a route ends that leads to no place
 
 Seats = Callable[[Draw, Sequence[int]], Iterable[int]]  # picks, of a pot's seats, those worth trying
@@ -79,6 +80,8 @@ class Routes:
         self.tournament, self.certain = tournament, certain
         self._standings: dict[Hashable, RankedTable] = {}
         self._unplayed = functools.cache(self._not_surely_played)
+        # Each place of a split or a seeding asks who stands in all the others.
+        self._who = functools.lru_cache(MOST_REMEMBERED)(self._candidates)
 
     def of(self, team: str, world: World, seats: Seats | None = None) -> list[Route]:
         """Return every route of a team. It stops before a draw that is not known, unless `seats` says which to try."""
@@ -275,7 +278,7 @@ class Routes:
             check_size(len(ways))
         return ways
 
-    def _who(self, slot: str, world: World) -> list[tuple[str, World]]:
+    def _candidates(self, slot: str, world: World) -> list[tuple[str, World]]:
         """Return each team that may stand in a slot, with the world in which it does."""
         source = self.tournament.sources.get(slot)
         if source is None:
