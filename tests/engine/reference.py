@@ -8,28 +8,31 @@ from itertools import groupby
 
 from scoreline.tournament.contests import Tie
 
+# What one match adds to each column, by our goals, theirs and the points of a level match. More is better in all.
+WORTH = {
+    "points": lambda us, them, win, level: win if us > them else level if us == them else 0,
+    "goal_difference": lambda us, them, win, level: us - them,
+    "goals": lambda us, them, win, level: us,
+    "goals_against": lambda us, them, win, level: -them,
+    "wins": lambda us, them, win, level: us > them,
+}
+
 
 def column(name, team, matches, group):
-    """One number of a team's line in the table of `matches`, each (home, away, home goals, away goals).
+    """One number of a team's line in the table of `matches`.
 
-    The winner of a shoot-out may follow the goals.
+    Each is (home, away, home goals, away goals, the winner of its shoot-out or None).
     """
-    seen = [(h, a, False, team in won, away) for home, away, h, a, *won in matches if home == team]
-    seen += [(a, h, True, team in won, home) for home, away, h, a, *won in matches if away == team]
     if name.startswith("opponents_"):
-        return sum(overall(name.removeprefix("opponents_"), rival, matches, group) for *_, rival in seen)
-    if name.startswith("away_"):
-        seen = [match for match in seen if match[2]]
-    return sum(
-        {
-            "points": group.win if us > them else 0 if us < them else group.shoot_out_win if won else group.draw,
-            "goal_difference": us - them,
-            "goals": us,
-            "goals_against": -them,  # more is better in every column
-            "wins": us > them,
-        }[name.removeprefix("away_")]
-        for us, them, _, won, _ in seen
-    )
+        rivals = [away if home == team else home for home, away, _, _, _ in matches if team in (home, away)]
+        return sum(overall(name.removeprefix("opponents_"), rival, matches, group) for rival in rivals)
+    worth, home_counts, total = WORTH[name.removeprefix("away_")], not name.startswith("away_"), 0
+    for home, away, home_goals, away_goals, winner in matches:
+        if home == team and home_counts:
+            total += worth(home_goals, away_goals, group.win, group.shoot_out_win if winner == team else group.draw)
+        elif away == team:
+            total += worth(away_goals, home_goals, group.win, group.shoot_out_win if winner == team else group.draw)
+    return total
 
 
 def overall(name, team, matches, group):
@@ -39,7 +42,8 @@ def overall(name, team, matches, group):
 
 
 def tiers(teams, key):
-    return [list(tier) for _, tier in groupby(sorted(teams, key=key, reverse=True), key)]
+    figures = {team: key(team) for team in teams}
+    return [list(tier) for _, tier in groupby(sorted(teams, key=figures.get, reverse=True), figures.get)]
 
 
 def order(group, matches, teams=None, done=0):
@@ -75,7 +79,8 @@ class Reference:
         """Return how often each (team, slot) came about. `draw_rates` gives the rates of one tournament."""
         counts = Counter()
         for _ in range(n):
-            counts.update((team, slot) for slot, team in self.play(draw_rates()).items())
+            standing = self.play(draw_rates())
+            counts.update(zip(standing.values(), standing, strict=True))
         return counts
 
     def play(self, rates, results=()):
@@ -103,21 +108,24 @@ class Reference:
             self.standing[fixture.home],
             self.standing[fixture.away],
         )
-        ground_tells = fixture.host == "home" or any(
-            (f.away, f.home) == (fixture.home, fixture.away) for f in self.tournament.fixtures[fixture].fixtures
-        )
         for result in self.unused:
-            if result[:3] == (stage, home, away) or (result[:3] == (stage, away, home) and not ground_tells):
+            if result[:3] == (stage, home, away) or (
+                result[:3] == (stage, away, home) and not self.ground_tells(fixture)
+            ):
                 self.unused.remove(result)
                 return list(result[3:]) if result[1] == home else list(result[:2:-1])
             if result[:3] == (stage, away, home) and isinstance(self.tournament.fixtures[fixture], Tie):
                 break  # the legs of a tie come in their order
         return None
 
+    def ground_tells(self, fixture):
+        others = self.tournament.fixtures[fixture].fixtures
+        return fixture.host == "home" or any((f.away, f.home) == (fixture.home, fixture.away) for f in others)
+
     def arrivals(self, rate):
         """The times of the goals in a period of length 1."""
-        times = []
-        while rate and (time := (times[-1] if times else 0) + self.random.expovariate(rate)) < 1:
+        times, time = [], 0
+        while rate and (time := time + self.random.expovariate(rate)) < 1:
             times.append(time)
         return times
 
@@ -127,16 +135,16 @@ class Reference:
         return self.rates(home, away, 1 if fixture.host == "home" else shares.get(home, 0) - shares.get(away, 0))
 
     def match(self, fixture, may_be_given=True):
-        self.was_given = score = may_be_given and self.given(fixture)
+        self.was_given = score = self.given(fixture) if may_be_given and self.unused else None
         if score:
             return score
-        rates = self.expected(fixture)
-        common = self.shared * min(rates)
+        home, away = self.expected(fixture)
+        common = self.shared * min(home, away)
         both = len(self.arrivals(common))
-        return [len(self.arrivals(rate - common)) + both for rate in rates]
+        return len(self.arrivals(home - common)) + both, len(self.arrivals(away - common)) + both
 
     def lots(self, contest, ranking):
-        return [slot for tier in ranking for slot in self.random.sample(tier, len(tier))]
+        return [slot for tier in ranking for slot in (self.random.sample(tier, len(tier)) if tier[1:] else tier)]
 
     def wins_group_shoot_out(self, fixture):
         """Whether the home side does."""
@@ -145,10 +153,10 @@ class Reference:
     def in_table(self, group, fixture):
         """Play a match of a table. One across two groups is played only once."""
         if fixture not in self.matches:
-            home, away = self.match(fixture)
-            self.matches[fixture] = fixture.home, fixture.away, home, away
+            (home, away), winner = self.match(fixture), None
             if home == away and group.shoot_out_win is not None:
-                self.matches[fixture] += (fixture.home if self.wins_group_shoot_out(fixture) else fixture.away,)
+                winner = fixture.home if self.wins_group_shoot_out(fixture) else fixture.away
+            self.matches[fixture] = fixture.home, fixture.away, home, away, winner
         return self.matches[fixture]
 
     def group(self, group):

@@ -21,10 +21,12 @@ def assert_agrees(forecast, counts, n):
             assert table[f"position_{position}"].sum() == pytest.approx(1)
 
 
-def rates_of(model, errors=(0, 0), teams=None):
-    table = model.ratings.loc[list(teams or model.teams.names)]
-    attack, defense = table["attack"] + model.base + errors[0], table["defense"] + errors[1]
-    return table_rates(attack.to_dict(), defense.to_dict(), model.home_advantage)
+def rates_of(model, teams, errors):
+    """Yield the rates for each set of errors in the teams' attacks and defenses."""
+    ratings = model.ratings.loc[list(teams), ["attack", "defense"]].to_numpy().T + np.array([[model.base], [0]])
+    for error in errors:
+        attack, defense = (dict(zip(teams, row, strict=True)) for row in (ratings + error).tolist())
+        yield table_rates(attack, defense, model.home_advantage)
 
 
 @pytest.mark.parametrize("name", ["world-cup-2026", "euro-2020"])
@@ -32,10 +34,9 @@ def test_real_tournaments_with_uncertain_ratings(name):
     tournament, n = sl.read_tournament(name), 2000
     model = sl.shipped_ratings(tournament.start)
     covariance = model.rating_covariance([model.teams.index(team) for team in tournament.teams])
-    errors = iter(np.random.default_rng(1).multivariate_normal(np.zeros(len(covariance)), covariance, n))
-    counts = Reference(tournament, model.shared).count(
-        n, lambda: rates_of(model, next(errors).reshape(2, -1), tournament.teams)
-    )
+    errors = np.random.default_rng(1).multivariate_normal(np.zeros(len(covariance)), covariance, n)
+    rates = rates_of(model, tournament.teams, errors.reshape(n, 2, -1))
+    counts = Reference(tournament, model.shared).count(n, lambda: next(rates))
     assert_agrees(sl.simulate(name, n=300_000, seed=1, detail=True), counts, n)
 
 
@@ -43,7 +44,7 @@ def test_real_tournaments_with_uncertain_ratings(name):
 @given(formats())
 def test_generated_formats(tournament):
     model, n = ratings_for(tournament), 1000
-    rates = rates_of(model)
+    (rates,) = rates_of(model, tournament.teams, [0])
     counts = Reference(tournament).count(n, lambda: rates)
     assert_agrees(sl.simulate(tournament, model, n=50_000, seed=1, detail=True), counts, n)
 

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -50,6 +51,7 @@ def round_of_16():
     )
 
 
+@functools.cache
 def may_meet(runner_up, winner):
     return COUNTRIES[runner_up] != COUNTRIES[winner] and [winner, runner_up] not in GROUPS.values()
 
@@ -60,17 +62,24 @@ def can_pair(runners_up, winners):
     return not first or any(may_meet(first, w) and can_pair(runners_up - {first}, winners - {w}) for w in winners)
 
 
+WHOLE = math.factorial(8) ** 8  # chances are whole numbers of this many parts, since fractions are slow to add
+
+
 @functools.cache
-def exact_chances(runners_up, winners):
+def exact_parts(runners_up, winners):
     """UEFA's procedure by recursion: a runner-up, then one of the winners that leave a way to finish."""
-    chances = {}
+    parts = {}
     for runner_up in runners_up:
         open_ = [w for w in winners if may_meet(runner_up, w) and can_pair(runners_up - {runner_up}, winners - {w})]
         for winner in open_:
-            later = exact_chances(runners_up - {runner_up}, winners - {winner})
-            for pair, chance in {(runner_up, winner): 1, **later}.items():
-                chances[pair] = chances.get(pair, 0) + Fraction(chance, len(runners_up) * len(open_))
-    return chances
+            later = exact_parts(runners_up - {runner_up}, winners - {winner})
+            for pair, part in {(runner_up, winner): WHOLE, **later}.items():
+                parts[pair] = parts.get(pair, 0) + part // (len(runners_up) * len(open_))
+    return parts
+
+
+def exact_chances(runners_up, winners):
+    return {pair: Fraction(part, WHOLE) for pair, part in exact_parts(runners_up, winners).items()}
 
 
 def draw_table(rules, n=N, **keywords):

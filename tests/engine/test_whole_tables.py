@@ -373,7 +373,7 @@ def test_the_formats_play_every_line_of_the_kernel(tmp_path):
 
     run_path(str(root / "setup.py"))["declare_steps"](tmp_path)
     cython = [sys.executable, "-m", "cython", "--line-directives", "-I.", "--module-name", "counted"]
-    run(*cython, source / "kernel.pyx", "-o", "counted.c")
+    run(*cython, "--shared", "scoreline._cython", source / "kernel.pyx", "-o", "counted.c")
     folders = [f"-I{source}", f"-I{sysconfig.get_path('include')}"]
     run("gcc", "--coverage", "-w", "-shared", "-fPIC", *folders, "counted.c", "-o", "counted.so")
     run(sys.executable, "-c", PLAY_PLANS, input=pickle.dumps([plan for plan in plans() if plan.fixtures < 100]))

@@ -113,8 +113,9 @@ def test_points_and_finishes_agree_with_the_reference_and_the_forecast(seed):
     rates = table_rates(ratings["attack"].to_dict(), ratings["defense"].to_dict(), model.home_advantage)
     for _ in range(1500):
         champion = reference.play(rates)[rules.outcomes["champion"][0]]
-        totals.update(reference.tables[rules.tables[0]].items())
-        titles[champion, reference.tables[rules.tables[0]][champion]] += 1
+        table = reference.tables[rules.tables[0]]
+        totals.update(table.items())
+        titles[champion, table[champion]] += 1
     assert_near([totals[total] / 1500 for total in points.index], points["share"], 1500)
     assert_near([titles[total] / 1500 for total in points.index], points["champion"] * points["share"], 1500)
 
