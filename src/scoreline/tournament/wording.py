@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby
 
-from scoreline.tournament.contests import HEAD_TO_HEAD, REPEAT, Best, Group, Split
+from scoreline.tournament.contests import HEAD_TO_HEAD, OPPONENTS, REPEAT, Best, Group, Split
 from scoreline.tournament.rules import Tournament
 from scoreline.tournament.season.finder import Season
 from scoreline.wording import counted, listing, stage_name
@@ -49,7 +49,7 @@ def tie_breaks_in_words(group: Group | Best) -> list[str]:
     """Name the steps after points. Those of a head-to-head table count as one."""
     steps = (step for step in group.tie_breaks[1:] if step != REPEAT)
     words = ("head-to-head" if step.startswith(HEAD_TO_HEAD) else _STEPS.get(step, step) for step in steps)
-    return [word.replace("_", " ") for word, _ in groupby(words)] or ["lots"]
+    return [word.replace(OPPONENTS, "opponents' ").replace("_", " ") for word, _ in groupby(words)] or ["lots"]
 
 
 def _positions(tournament: Tournament, slots: list[str]) -> str:
