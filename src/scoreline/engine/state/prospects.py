@@ -48,7 +48,7 @@ class Prospects:
         """Return the prospects of the same facts with other what-ifs, keeping what the results alone have settled."""
         other = Prospects(self.tournament, known)
         other._standing = self._standing
-        if other.routes.certain == self.routes.certain:  # unless a what-if gives a score
+        if other.routes.certain.meetings == self.routes.certain.meetings:  # unless a what-if gives a score
             other.routes, other._steps = self.routes, self._steps
         return other
 

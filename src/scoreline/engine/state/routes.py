@@ -81,7 +81,7 @@ class Routes:
         self._standings: dict[Hashable, RankedTable] = {}
         self._unplayed = functools.cache(self._not_surely_played)
         # Each place of a split or a seeding asks who stands in all the others.
-        self._who = functools.lru_cache(MOST_REMEMBERED)(self._candidates)
+        self._remembered = functools.lru_cache(MOST_REMEMBERED)(lambda slot, world, _: self._candidates(slot, world))
 
     def of(self, team: str, world: World, seats: Seats | None = None) -> list[Route]:
         """Return every route of a team. It stops before a draw that is not known, unless `seats` says which to try."""
@@ -278,8 +278,11 @@ class Routes:
             check_size(len(ways))
         return ways
 
-    def _candidates(self, slot: str, world: World) -> list[tuple[str, World]]:
+    def _who(self, slot: str, world: World) -> list[tuple[str, World]]:
         """Return each team that may stand in a slot, with the world in which it does."""
+        return self._remembered(slot, world, self.certain)  # an answer holds only until more is certain
+
+    def _candidates(self, slot: str, world: World) -> list[tuple[str, World]]:
         source = self.tournament.sources.get(slot)
         if source is None:
             return [(slot, world)]
