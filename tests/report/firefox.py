@@ -8,13 +8,16 @@ import socket
 from marionette_driver import Wait
 from marionette_driver.marionette import Marionette
 
+# Or Firefox would start a process for each page that is opened, and a few more in reserve.
+FEW_PROCESSES = {"dom.ipc.keepProcessesAlive.file": 1, "dom.ipc.processPrelaunch.enabled": False}
+
 
 class Firefox:
     def __init__(self, program):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         settings = {"headless": True, "gecko_log": "-", "app_args": ["--offline"], "startup_timeout": 300}
-        self._driver = Marionette(port=port, app="fxdesktop", bin=program, **settings)
+        self._driver = Marionette(port=port, app="fxdesktop", bin=program, prefs=FEW_PROCESSES, **settings)
         self._driver.start_session()
 
     @property

@@ -19,7 +19,7 @@ from scoreline.report import plots
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(page.relative_to(ROOT).as_posix() for page in [*ROOT.glob("docs/**/*.md"), ROOT / "CHANGELOG.md"])
 PAGES += ["README.md"]
-BLOCK = re.compile(r"(.*?)^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"(.*?)(?:^```(\w*)\n(.*?)^```|\Z)", re.DOTALL | re.MULTILINE)  # with the prose before it
 NO_ADDRESS = "no-address-in-tests"  # what every download is refused with
 NEEDS_AN_EXTRA = {"--scheduler", "--mcmc"}
 FEW_RUNS = {name: ["-n", "2000"] for name in ("simulate", "season", "needs", "report", "score")}

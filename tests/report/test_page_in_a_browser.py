@@ -1,6 +1,5 @@
 """The page as a reader has it: on a desk, on a phone, in the dark, without scripts, and on paper."""
 
-import io
 import re
 
 import pytest
@@ -130,8 +129,8 @@ def test_shaded_figures_can_be_read_in_every_theme(league, visit, colours):
 
 def printed(tab, paper):
     """Return the text of each sheet, without its spaces."""
-    sheets = pytest.importorskip("pypdf").PdfReader(io.BytesIO(tab.pdf(format=paper))).pages
-    return [re.sub(r"\s", "", sheet.extract_text()) for sheet in sheets]
+    sheets = pytest.importorskip("pypdfium2").PdfDocument(tab.pdf(format=paper))
+    return [re.sub(r"\s", "", sheet.get_textpage().get_text_range()) for sheet in sheets]
 
 
 @pytest.mark.parametrize(("paper", "width"), [("A4", 703), ("Letter", 725)])

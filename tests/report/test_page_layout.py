@@ -1,11 +1,11 @@
 """The page on narrow screens, on paper, and without a mouse."""
 
-import io
 import re
 
 import pandas as pd
 import pytest
 from engine.cups import cup, ratings_for, results
+from report.test_page_in_a_browser import printed
 
 LONG_NAMES = ["Borussia Mönchengladbach", "Wolverhampton Wanderers", "Middlesbrough", "Southampton", "Kaiserslautern"]
 BROKEN_WORDS = """() => {
@@ -109,8 +109,7 @@ def test_a_focused_row_is_never_covered(world_cup, visit):
 def test_a_pick_is_named_on_every_sheet_and_no_table_is_cut(groups_under_way, visit):
     tab = visit(groups_under_way.path, "#haiti.scotland=away")
     tab.locator('#picked[aria-busy="false"]').wait_for()
-    sheets = pytest.importorskip("pypdf").PdfReader(io.BytesIO(tab.pdf(format="A4"))).pages
-    assert all("IfScotlandbeatHaiti." in re.sub(r"\s", "", sheet.extract_text()) for sheet in sheets)
+    assert all("IfScotlandbeatHaiti." in sheet for sheet in printed(tab, "A4"))
 
     tab.emulate_media(media="print")
     overhang = (
