@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+unexport PYTHONDONTWRITEBYTECODE # or each process that a test starts would compile its imports again
 COMPILED := pyproject.toml setup.py src/scoreline/engine/compile/steps.py $(shell find src -name '*.pyx' -o -name '*.pxi' -o -name '*.h')
 RELEASED := 2039b54
 SANITIZE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -14,7 +15,7 @@ demo: .venv/installed
 	$(BIN)/scoreline simulate world-cup-2026
 
 test: .venv/installed-test
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -101,21 +102,37 @@ build/released:
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-# pip would compile the libraries' own tests to bytecode too, and on one core.
-define install
-	find src -name '*.so' -delete
-	$(BIN)/pip install -q --no-compile -e '.$(extras)'
-	$(BIN)/python -m compileall -qq -j 0 -x '/tests?/' src .venv/lib || true
-endef
+# The kernel compiles while the libraries are installed.
+.venv/installed .venv/installed-test: $(COMPILED) | $(BIN)/pip
+	@$(MAKE) --no-print-directory -j 2 .venv/compiled $(subst installed,libraries,$@)
+	touch $@
 
-.venv/installed: $(COMPILED) | $(BIN)/pip
-	$(install)
+.venv/compiled: $(COMPILED)
+	find src -name '*.so' -delete
+	PIP_COMPILE=0 $(BIN)/pip install -q --no-deps -e .
+	$(BIN)/python -m compileall -qq src
+	touch $@
+
+PROJECT := import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]
+
+# pip would compile the libraries' own tests to bytecode too, and on one core.
+BYTECODE := $(BIN)/python -m compileall -qq -j 0 -x '/tests?/'
+
+.venv/libraries: pyproject.toml
+	$(BIN)/python -c '$(PROJECT); print(*project["dependencies"], sep="\n")' > $@.txt
+	$(BIN)/pip install -q --no-compile -r $@.txt
+	$(BYTECODE) .venv/lib || true
+	touch $@
+
+# Only the tests import these, and only small parts of them, so their bytecode is left until then.
+.venv/libraries-test: .venv/libraries
+	$(BIN)/python -c '$(PROJECT); print(*project["optional-dependencies"]["test"], sep="\n")' > $@.txt
+	$(BIN)/pip install -q --no-compile -r $<.txt -r $@.txt
 	touch $@
 
 # Those who work on the kernel get every build of it, and others the two that their machine needs.
-.venv/installed-dev .venv/installed-peers: export SCORELINE_KERNELS = all
-
-.venv/installed-%: extras = [test,$*]
-.venv/installed-%: $(COMPILED) | $(BIN)/pip
-	$(install)
-	touch .venv/installed .venv/installed-test $@
+.venv/installed-dev .venv/installed-peers: .venv/installed-%: $(COMPILED) | $(BIN)/pip
+	find src -name '*.so' -delete
+	SCORELINE_KERNELS=all $(BIN)/pip install -q --no-compile -e '.[test,$*]'
+	$(BYTECODE) src .venv/lib || true
+	touch .venv/compiled .venv/installed .venv/installed-test $@
