@@ -58,13 +58,14 @@ class Prospects:
     def must_reach(self, team: str, slots: Collection[str]) -> bool:
         # Looking no further than the slots keeps two assumed ties from asking about each other for ever.
         on_the_way = self._feeders(*slots)
-
-        @functools.cache
-        def leads_there(slot: str) -> bool:
-            is_on_the_way = self.tournament.next_contests.get(slot) in on_the_way
-            return slot in slots or (is_on_the_way and all(map(leads_there, self._next(team, slot))))
-
-        return leads_there(team)
+        seen, waiting = set(slots), [team]
+        while waiting:
+            if (slot := waiting.pop()) not in seen:
+                if self.tournament.next_contests.get(slot) not in on_the_way:
+                    return False
+                seen.add(slot)
+                waiting.extend(self._next(team, slot))
+        return True
 
     def proves(self, team: str, slots: Collection[str], chance: float) -> bool:
         """Say whether a chance is 0 or 1 by the rules, and not only in the runs that were played."""
