@@ -74,6 +74,7 @@ class Reference:
 
     def __init__(self, tournament, shared=0.0, seed=0):
         self.tournament, self.shared, self.random = tournament, shared, random.Random(seed)
+        self.tried = {}  # whether each draw that has begun can be finished
 
     def count(self, n, draw_rates):
         """Return how often each (team, slot) came about. `draw_rates` gives the rates of one tournament."""
@@ -207,11 +208,16 @@ class Reference:
         return sorted(seeding.members, key=lambda slot: seeds.index(self.standing[slot]))
 
     def draw(self, draw):
-        seats, seated = range(len(draw.seats)), {}
+        seats, seated, teams = range(len(draw.seats)), {}, tuple(self.standing[ball] for ball in draw.members)
 
         def fits(ball, seat):
-            free = seat not in seated and ball not in seated.values() and draw.pot_of[ball] == draw.seats[seat].pot
-            return free and self.can_finish(draw, seated | {seat: ball})
+            if seat in seated or ball in seated.values() or draw.pot_of[ball] != draw.seats[seat].pot:
+                return False
+            if not draw.limits:
+                return True
+            if (case := (draw, teams, *seated.items(), (seat, ball))) not in self.tried:
+                self.tried[case] = self.can_finish(draw, seated | {seat: ball})
+            return self.tried[case]
 
         if draw.of_groups:
             for ball in (ball for pot in draw.pots.values() for ball in self.random.sample(pot, len(pot))):
@@ -230,7 +236,7 @@ class Reference:
                 is_full and any(held[c] < limit.least for c in draw.contests)
             ):
                 return False
-        if is_full or not draw.limits:
+        if is_full:
             return True
         seat = next(seat for seat in range(len(draw.seats)) if seat not in seated)
         balls = [ball for ball in draw.pots[draw.seats[seat].pot] if ball not in seated.values()]

@@ -1,3 +1,5 @@
+import functools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,8 @@ from scoreline.evaluation.folds import make_folds
 from scoreline.evaluation.holdout import played_matches
 
 POOR = {"home_advantage": 0.7, "time_scale": 40, "strength_ridge": 500, "style_ridge": 0.2, "shared": 0.45}
+# Fits this small only wait for each other on threads. The tests of backtests check that threads change no result.
+tune = functools.partial(sl.tune, threads=1)
 
 
 @pytest.fixture(scope="module")
@@ -17,14 +21,14 @@ def matches():
 
 @pytest.fixture(scope="module")
 def tuning(matches):
-    return sl.tune(matches)
+    return tune(matches)
 
 
 @pytest.mark.parametrize("folds", ["forward", "random"])
 @pytest.mark.parametrize("advantage", [0.05, 0.35])
 def test_tuning_recovers_a_known_home_advantage(advantage, folds):
     matches = history(teams=30, weeks=300, home_advantage=advantage)
-    tuned = sl.tune(matches, sl.Poisson(home_advantage=0.2), only=["home_advantage"], folds=folds)
+    tuned = tune(matches, sl.Poisson(home_advantage=0.2), only=["home_advantage"], folds=folds)
     assert tuned.model.home_advantage == pytest.approx(advantage, abs=0.035)
     assert tuned.gain > 2 * tuned.gain_error
 
@@ -32,21 +36,19 @@ def test_tuning_recovers_a_known_home_advantage(advantage, folds):
 @pytest.mark.parametrize("decay", ["time_scale", "half_life"])
 def test_faster_drift_gets_faster_decay(decay):
     histories = [history(teams=30, weeks=400, drift=drift) for drift in (0.02, 0.001, 0)]
-    fast, slow, none = (
-        sl.tune(matches, only=[decay, "strength_ridge"]).model.constants[decay] for matches in histories
-    )
+    fast, slow, none = (tune(matches, only=[decay, "strength_ridge"]).model.constants[decay] for matches in histories)
     assert 1.5 * fast < slow < none / 1.5
 
 
 def test_a_poor_start_ends_as_well_as_a_good_one(matches, tuning):
-    poor = sl.tune(matches, sl.Poisson(**POOR))
+    poor = tune(matches, sl.Poisson(**POOR))
     assert poor.loss == pytest.approx(tuning.loss, abs=2e-4)
     assert poor.gain > 0.1
 
 
 def test_arrivals_are_tuned_only_where_there_are_any(matches, tuning):
     usual = ["home_advantage", "time_scale", "strength_ridge", "style_ridge", "shared"]
-    one_league = sl.tune(matches.assign(tournament="League"))
+    one_league = tune(matches.assign(tournament="League"))
     assert [name.replace("half_life", "time_scale") for name in one_league.constants.index] == usual
     # Here two labels name cups, so the league is a random third of the matches. Two clubs miss it for four months,
     # which is to leave it and come back.
@@ -89,17 +91,17 @@ def test_a_rout_among_near_strangers_is_not_scored(matches):
 
 def test_as_of_hides_later_results(matches):
     earlier = matches[matches["date"] < "2018-01-01"]
-    assert sl.tune(matches, as_of="2018-01-01", only="time-scale").model == sl.tune(earlier, only="time_scale").model
+    assert tune(matches, as_of="2018-01-01", only="time-scale").model == tune(earlier, only="time_scale").model
 
 
 def test_only_the_named_constants_move(matches):
-    tuned = sl.tune(matches, sl.Poisson(shared=0.3), only=["importance"])
+    tuned = tune(matches, sl.Poisson(shared=0.3), only=["importance"])
     assert tuned.constants.index.tolist() == ["importance.qualifier", "importance.world_cup"]
     assert (tuned.model.shared, tuned.model.home_advantage, tuned.model.strength_ridge) == (0.3, None, 30)
 
 
 def test_an_optimum_on_a_bound_is_marked():
-    tuned = sl.tune(history(home_advantage=-0.5), only=["home_advantage", "strength_ridge"])
+    tuned = tune(history(home_advantage=-0.5), only=["home_advantage", "strength_ridge"])
     assert tuned.constants["on_bound"].tolist() == [True, False]
 
 
@@ -117,13 +119,13 @@ def test_an_optimum_on_a_bound_is_marked():
 )
 def test_what_cannot_be_tuned_is_refused(matches, options, message):
     with pytest.raises(sl.ScorelineError, match=message):
-        sl.tune(matches, **options)
+        tune(matches, **options)
 
 
 def test_the_form_of_decay_is_chosen_by_the_folds_and_not_by_the_start(matches, tuning):
     others = [name for name in tuning.constants.index if name not in ("time_scale", "half_life")]
-    alone = {decay: sl.tune(matches, only=[decay, *others]).loss for decay in ("time_scale", "half_life")}
+    alone = {decay: tune(matches, only=[decay, *others]).loss for decay in ("time_scale", "half_life")}
     better, worse = sorted(alone, key=alone.get)
-    tuned = sl.tune(matches, sl.Poisson(**{worse: 20}))
+    tuned = tune(matches, sl.Poisson(**{worse: 20}))
     assert {better, worse} & tuned.model.constants.keys() == {better, worse} & set(tuned.constants.index) == {better}
     assert tuned.loss == pytest.approx(alone[better], abs=2e-5)
