@@ -34,6 +34,15 @@ def workers(executor: Executor | None, threads: int | None) -> Iterator[Executor
 
 
 @contextmanager
+def workers_for_fits(executor: Executor | None, threads: int | None) -> Iterator[Executor]:
+    """The same, with BLAS held to one thread. Between our small matrices, its others would spin on the cores."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"), workers(executor, threads) as pool:
+        yield pool
+
+
+@contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """Yield a function of (done, total) that draws a bar on a terminal or in a notebook, once the work proves long."""
     started = time.monotonic()

@@ -24,7 +24,7 @@ from scoreline.readers.arrays import Floats
 from scoreline.readers.files.tables import Source
 from scoreline.readers.matches.record import Matches
 from scoreline.readers.values.dates import from_day, to_day
-from scoreline.workers import Progress, workers
+from scoreline.workers import Progress, workers_for_fits
 
 BASE_RATES = "base rates"
 _MOST_TASKS = 24
@@ -171,7 +171,7 @@ def backtest(
     at_once = math.ceil(len(periods) / _MOST_TASKS)
     tasks = [periods[place : place + at_once] for place in range(0, len(periods), at_once)]
     walked: list[_Walked] = []
-    with workers(executor, threads) as pool:
+    with workers_for_fits(executor, threads) as pool:
         for done in pool.map(partial(_walk, models, matches), tasks):
             walked.append(done)
             if progress:

@@ -21,7 +21,7 @@ from scoreline.models.poisson.model import Poisson
 from scoreline.models.storage import write_constants
 from scoreline.readers.arrays import Floats
 from scoreline.readers.values.dates import optional_date
-from scoreline.workers import Progress, workers
+from scoreline.workers import Progress, workers_for_fits
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,7 +134,7 @@ def tune(
         refit = refit or "month"
     parts = make_folds(model, matches, folds, seed, refit)
 
-    with workers(executor, threads) as pool:
+    with workers_for_fits(executor, threads) as pool:
         trials = Trials(parts, pool, progress, expected=USUAL_ROUNDS * len(forms) + len(spans[0]))
         (before,) = trials.losses([model])
         best, curves = best_of([Search(form, ranges, trials) for form, ranges in zip(forms, spans, strict=True)])

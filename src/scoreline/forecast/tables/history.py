@@ -14,7 +14,7 @@ from scoreline.forecast.simulation import Simulation, table
 from scoreline.forecast.tables.reaching import chances_of, moved_from, stages
 from scoreline.models.base import FittedModel
 from scoreline.wording import unless_settled
-from scoreline.workers import thread_count, workers
+from scoreline.workers import thread_count, workers_for_fits
 
 DAYS_AT_ONCE = 4  # that are set up while others are played: each fit holds a copy of the results
 
@@ -36,7 +36,7 @@ def timeline_of(simulation: Simulation, most_runs: int) -> pd.DataFrame:
     days, runs = earlier.days_through(simulation.situation), _at_most(most_runs, simulation)
     threads, teams = thread_count(simulation.situation.request.threads), stages(simulation).index
     points, on_day = {}, partial(earlier.on_day, simulation.situation)
-    with workers(None, min(threads, DAYS_AT_ONCE)) as pool:
+    with workers_for_fits(None, min(threads, DAYS_AT_ONCE)) as pool:
         for k, then in enumerate(pool.map(on_day, days) if threads > 1 else map(on_day, days)):
             points[pd.Timestamp(days[k])] = chances_of(then.scenario, runs.part(k, len(days))).loc[teams]
     return pd.concat(points, names=["date"]).reset_index()
