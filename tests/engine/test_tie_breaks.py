@@ -1,7 +1,8 @@
 """Groups worked by hand. `=` joins teams that scores cannot separate."""
 
+import numpy as np
 import pytest
-from engine.cups import HEAD_TO_HEAD_FIRST, OVERALL_FIRST, as_toml, assert_near, league, ratings_for, results
+from engine.cups import HEAD_TO_HEAD_FIRST, OVERALL_FIRST, as_toml, assert_near, league, ratings_for, results, scoring
 
 import scoreline as sl
 
@@ -76,6 +77,20 @@ def test_points_for_a_win_and_deductions():
 def test_routs_do_not_overflow_a_table():
     assert_order("A 127-0 B; A 127-0 C; B 127-126 C", "A B C")
     assert_order("A 100-0 B; B 90-0 C; C 100-0 A", "C A B")
+
+
+@pytest.mark.parametrize("rate", [0.1, 3.5, 9])
+def test_a_long_season_does_not_overflow_a_table(rate):
+    """With more matches than a batch: few goals, over 255 of them with no rout, and routs."""
+    rules, model = league("ABCDEFGH", legs=12), scoring(A=rate, **dict.fromkeys("BCDEFGH", 0.5))
+    table = sl.simulate(rules, model, n=1024, seed=1).positions
+    matches = sl.scorelines(rules, model, n=1024, seed=1)
+    for team, line in table.iterrows():
+        at_home = matches.loc[matches["home_team"] == team, ["home_score", "away_score"]]
+        away = matches.loc[matches["away_team"] == team, ["away_score", "home_score"]]
+        ours, theirs = np.concatenate([at_home, away]).T
+        sums = [3 * np.sum(ours > theirs) + np.sum(ours == theirs), ours.sum(), theirs.sum()]
+        assert line.filter(like="expected").tolist() == pytest.approx(np.divide(sums, 1024))
 
 
 @pytest.mark.parametrize("step", ["head_to_head_away_goals", "away_goals", "away_wins"])

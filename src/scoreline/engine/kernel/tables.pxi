@@ -2,7 +2,8 @@
 
 cdef enum:
     AT_ONCE = 4  # matches in one pass over the lanes
-    IN_BYTES = 16  # matches that can be summed in bytes, if nobody scores as many goals in one
+    IN_BYTES = 64  # matches that are summed in bytes at most, before those go into the table
+    ROUT = 16  # from so many goals on, matches are added one by one
 
 # A match as one side sees it. It counts in the lanes where the opponent's row equals the side's own.
 cdef struct Side:
@@ -25,12 +26,12 @@ cdef void fill_total(Block* block, const FillTotal* step) noexcept nogil:
     set_total(block, step.target, step.value)
 
 
-cdef inline uint8_t add_sides(const Side* sides, const uint8_t* own, bint masked, Bytes wins, Bytes draws, Bytes scored,
-                              Bytes conceded) noexcept nogil:
-    """Add AT_ONCE matches to sums of bytes. Return a number that is no less than any of the scores."""
+cdef inline bint add_sides(const Side* sides, const uint8_t* own, bint masked, Bytes wins, Bytes draws, Bytes scored,
+                           Bytes conceded, bint* has_rout) noexcept nogil:
+    """Add AT_ONCE matches to sums of bytes. Say whether there is room for as many more, unless one is a rout."""
     cdef int lane, k
-    cdef int8_t us, them
-    cdef uint8_t counts, won, drawn, goals_for, goals_against, highest = 0
+    cdef int8_t us, them, won, drawn
+    cdef uint8_t counts, goals_for, goals_against, scores = 0, fullest = 0
     for lane in range(LANES):  # vectorised
         won, drawn, goals_for, goals_against = wins[lane], draws[lane], scored[lane], conceded[lane]
         for k in range(AT_ONCE):
@@ -40,9 +41,11 @@ cdef inline uint8_t add_sides(const Side* sides, const uint8_t* own, bint masked
             drawn -= mask(us == them) & counts
             goals_for += us
             goals_against += them
-            highest |= us | them
+            scores |= us | them
+        fullest = max(fullest, max(goals_for, goals_against))
         wins[lane], draws[lane], scored[lane], conceded[lane] = won, drawn, goals_for, goals_against
-    return highest
+    has_rout[0] |= scores >= ROUT
+    return fullest + AT_ONCE * ROUT < 256
 
 
 cdef inline void add_sums(const uint8_t* sums, int16_t win, int16_t draw, int16_t fillers, Column points,
@@ -54,22 +57,8 @@ cdef inline void add_sums(const uint8_t* sums, int16_t win, int16_t draw, int16_
         goals[lane] += sums[2 * STRIDE + lane]
 
 
-cdef uint8_t add_batch(Block* block, const AddUp* step, int line, Side* sides, int count) noexcept nogil:
-    """Add some matches to a line. The last pass is filled up with goalless draws, which are taken off again."""
+cdef void empty_sums(Block* block, const AddUp* step, int line, int fillers) noexcept nogil:
     cdef uint8_t* sums = block.scratch[0]
-    cdef const uint8_t* own = cell(block, step.among + line)
-    cdef int k, fillers = (AT_ONCE - count % AT_ONCE) % AT_ONCE
-    cdef uint8_t highest = 0
-    for k in range(count, count + fillers):
-        sides[k].ours, sides[k].theirs, sides[k].opponent = <int8_t*>block.nothing, <int8_t*>block.nothing, own
-    memset(sums, 0, 4 * STRIDE)
-    for k in range((count + fillers) // AT_ONCE):
-        if step.among:
-            highest |= add_sides(sides + k * AT_ONCE, own, True, sums, sums + STRIDE, sums + 2 * STRIDE,
-                                 sums + 3 * STRIDE)
-        else:
-            highest |= add_sides(sides + k * AT_ONCE, own, False, sums, sums + STRIDE, sums + 2 * STRIDE,
-                                 sums + 3 * STRIDE)
     cdef char* points = total(block, step.table + line)
     cdef char* difference = total(block, step.table + step.size + line)
     cdef char* goals = total(block, step.table + 2 * step.size + line)
@@ -77,14 +66,36 @@ cdef uint8_t add_batch(Block* block, const AddUp* step, int line, Side* sides, i
         add_sums(sums, step.win, step.draw, fillers, <Wide>points, <Wide>difference, <Wide>goals)
     else:
         add_sums(sums, step.win, step.draw, fillers, <Narrow>points, <Narrow>difference, <Narrow>goals)
-    return highest
 
 
-cdef uint8_t add_lines(Block* block, const AddUp* step, int batch) noexcept nogil:
+cdef bint add_batch(Block* block, const AddUp* step, int line, Side* sides, int count) noexcept nogil:
+    """Add some matches to a line. The last pass is filled up with goalless draws, which are taken off again."""
+    cdef uint8_t* sums = block.scratch[0]
+    cdef const uint8_t* own = cell(block, step.among + line)
+    cdef int k, fillers = (AT_ONCE - count % AT_ONCE) % AT_ONCE, passes = (count + fillers) // AT_ONCE
+    cdef bint has_room = False, has_rout = False
+    for k in range(count, count + fillers):
+        sides[k].ours, sides[k].theirs, sides[k].opponent = <int8_t*>block.nothing, <int8_t*>block.nothing, own
+    for k in range(passes):
+        if not has_room:
+            memset(sums, 0, 4 * STRIDE)
+        if step.among:
+            has_room = add_sides(sides + k * AT_ONCE, own, True, sums, sums + STRIDE, sums + 2 * STRIDE,
+                                 sums + 3 * STRIDE, &has_rout)
+        else:
+            has_room = add_sides(sides + k * AT_ONCE, own, False, sums, sums + STRIDE, sums + 2 * STRIDE,
+                                 sums + 3 * STRIDE, &has_rout)
+        if not has_room or k == passes - 1:
+            empty_sums(block, step, line, fillers if k == passes - 1 else 0)
+    return has_rout
+
+
+cdef bint add_lines(Block* block, const AddUp* step, int batch) noexcept nogil:
+    """Write the table, and say whether there was a rout."""
     cdef Side sides[IN_BYTES]
     cdef const int32_t* ends = items(block, step.ends)
     cdef int line, row, opponent, count, k
-    cdef uint8_t highest = 0
+    cdef bint has_rout = False
     for line in range(step.size):
         if step.among_level and not is_in_play(block, line, step.size):
             continue
@@ -94,18 +105,19 @@ cdef uint8_t add_lines(Block* block, const AddUp* step, int batch) noexcept nogi
         count = 0
         for k in range(ends[line - 1] if line else 0, ends[line]):
             opponent = items(block, step.opponents)[k]
-            sides[count].ours = <int8_t*>cell(block, items(block, step.goals_for)[k])
-            sides[count].theirs = <int8_t*>cell(block, items(block, step.goals_against)[k])
-            sides[count].opponent = cell(block, step.among + opponent)
-            count += block.may_be_level[line * step.size + opponent] if step.among_level else 1
+            if not step.among_level or block.may_be_level[line * step.size + opponent]:
+                sides[count].ours = <int8_t*>cell(block, items(block, step.goals_for)[k])
+                sides[count].theirs = <int8_t*>cell(block, items(block, step.goals_against)[k])
+                sides[count].opponent = cell(block, step.among + opponent)
+                count += 1
             if count == batch or (count and k == ends[line] - 1):
-                highest |= add_batch(block, step, line, sides, count)
+                has_rout |= add_batch(block, step, line, sides, count)
                 count = 0
-    return highest
+    return has_rout
 
 
 cdef void add_up(Block* block, const AddUp* step) noexcept nogil:
-    if add_lines(block, step, IN_BYTES) >= 256 // IN_BYTES:
+    if add_lines(block, step, IN_BYTES):
         add_lines(block, step, 1)
 
 
