@@ -35,7 +35,7 @@ def released():
 @pytest.mark.parametrize(("job", "build"), CASES)
 def test_job(compare, released, job, build):
     feature = job if build == BUILDS[0] else f"{job}, {build} kernels"
-    rounds = 7 if "tune" not in job else 2
+    rounds = 2 if "tune" in job or "timeline" in job else 7
     compare(feature, lambda: workloads.do(job, build), "the release", lambda: released(job, build), rounds=rounds)
 
 

@@ -13,6 +13,7 @@ import pandas as pd
 import scoreline as sl
 from scoreline.engine import kernel
 
+DATA = Path(__file__).parents[2] / "shared" / "data"
 CUP = "world-cup-2026"
 TABLES = ["positions", "bracket", "scores", "endings", "points"]
 CLUBS = [f"Club {number}" for number in range(20)]
@@ -45,7 +46,12 @@ def league():
 
 @functools.cache
 def internationals():
-    return sl.read_results(Path(__file__).parents[2] / "shared" / "data" / "international" / "results.csv")
+    return sl.read_results(DATA / "international" / "results.csv")
+
+
+def timeline():
+    rules = {"league": "premier-league", "as_of": "2025-05-24"}
+    return sl.season(DATA / "clubs" / "england.csv", seed=1, threads=1, **rules).timeline
 
 
 def play(*arguments, **keywords):
@@ -61,6 +67,7 @@ JOBS = {
     "2026 World Cup, redrawn": lambda: play(CUP, n=200_000, redraw=True),
     "`scorelines` of 100,000 World Cups": lambda: sl.scorelines(CUP, n=100_000, seed=1),
     "`needs` at the World Cup": lambda: sl.needs("Scotland", CUP, seed=1, threads=1),
+    "A Premier League's timeline, a million runs a round": timeline,
     "`tune` on all internationals": lambda: sl.tune(internationals(), threads=1),
 }
 

@@ -71,7 +71,7 @@ def test_ratings_that_lack_teams_name_them_all(command, tmp_path):
 def test_a_league_is_fitted_with_the_model_and_constants_given(command, tmp_path, options, title):
     league = (Path(__file__).parents[1] / "data" / "samples" / "premier-league.csv", "--as-of", "2017-02-01", *QUICK)
     changed, plain = (table(command("season", *league, "--format", "csv", *more)) for more in (options, []))
-    assert changed.loc["Chelsea", "champion"] != plain.loc["Chelsea", "champion"]
+    assert (changed["expected_points"] - plain["expected_points"]).abs().max() > 0.3
     assert title in command("report", *league, *options, "--only", "races", "-o", tmp_path / "page.html").err
     assert "can only change a fit" in command("report", FINALS, *options, "-o", tmp_path / "page.html").err
 

@@ -358,7 +358,7 @@ def test_the_formats_have_every_tie_break_size_and_kind_of_step():
 PLAY_PLANS = """
 import pickle, sys, counted
 for plan in pickle.load(sys.stdin.buffer):
-    counted.Player(plan).play(1, 1027 if plan.reuse == 4 and plan.fixtures < 30 else 1003)
+    counted.Player(plan).play(1, 1027 if 1 < plan.reuse < 16 and plan.fixtures < 30 else 1003)
 """
 
 

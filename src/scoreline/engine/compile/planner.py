@@ -10,7 +10,7 @@ from scoreline.engine.compile.bounds import Room
 from scoreline.engine.compile.draws import Pins, add_draw
 from scoreline.engine.compile.matches import add_match, add_shoot_out, given_score, rates_as_products
 from scoreline.engine.compile.plan import RUNS_TO_A_DRAW, Plan, encode
-from scoreline.engine.compile.sizes import answers_to_remember, blocks_to_a_pool, needs_wide_totals
+from scoreline.engine.compile.sizes import answers_to_remember, blocks_to_a_chunk, blocks_to_a_pool, needs_wide_totals
 from scoreline.engine.compile.standings import SplitStandings, Standings
 from scoreline.engine.compile.tallies import Detail, Question, Tallier
 from scoreline.engine.compile.writer import Writer
@@ -246,5 +246,5 @@ class Planner:
             stake_columns=len(question.columns) if question else 0,
             reuse=blocks_to_a_pool(self.scenario),
             runs_to_a_draw=RUNS_TO_A_DRAW if shares_draws and Detail.GROUPS not in self.detail else 1,
-            chunk=32 if len(self.tournament.fixtures) < 1000 else 4,
+            chunk=blocks_to_a_chunk(self.tournament),
         )

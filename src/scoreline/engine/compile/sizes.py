@@ -38,13 +38,22 @@ def needs_wide_totals(scenario: Scenario) -> bool:
     return wide or max(goals.values(), default=0) > 64
 
 
+def blocks_to_a_chunk(tournament: Tournament) -> int:
+    """Say how many blocks one call of the kernel plays: few enough for Ctrl-C to be heard at once."""
+    return 32 if len(tournament.fixtures) < 1000 else 4
+
+
 def blocks_to_a_pool(scenario: Scenario) -> int:
     """Say for how many blocks a pool of ratings can serve. The more they decide, the more sharing them costs."""
     tournament, strengths, known = scenario
     if strengths.covariance is None:
         return 16
-    matches_each = 2 * (tournament.match_count - len(known.results)) / len(tournament.teams)
-    return 4 if matches_each * strengths.usual_variance < 0.25 else 1
+    teams = len(tournament.teams)
+    matches_each = 2 * (tournament.match_count - len(known.results)) / teams
+    blocks = 4 if matches_each * strengths.usual_variance < 0.25 else 1
+    # The fewer the teams, the more of their ratings' noise is cancelled by 32 pairs of sets at right angles.
+    longer = 4 if teams <= 20 else 2 if teams <= 30 else 1
+    return min(blocks * longer, 8, blocks_to_a_chunk(tournament))
 
 
 def answers_to_remember(tournament: Tournament) -> int:

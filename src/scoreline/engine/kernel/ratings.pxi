@@ -1,4 +1,7 @@
 # Drawn ratings. DRAWS sets are in play at once, in pairs with opposite errors, and the lanes take them in turn.
+#
+# Opposite errors cancel the noise of what a chance gains in proportion to them. Pairs at right angles cancel most of
+# what it gains with their squares.
 
 cdef enum:
     HALF = DRAWS // 2
@@ -15,6 +18,44 @@ cdef void draw_normals(Block* block, Floats normals, int count) noexcept nogil:
             uniform = (<float>(bits[lane] & 0x7FFFFFFF) + <float>0.5) * <float>(0.5 ** 31)
             angle = <float>bits[LANES + lane] * <float>(M_PI * 0.5 ** 32)
             normals[row * LANES + lane] = sqrtf(<float>-2 * logarithm(uniform)) * sine(angle)
+
+
+cdef inline void overlaps_with(const float* normals, int rows, int chosen, Floats overlaps) noexcept nogil:
+    cdef int row, draw
+    for draw in range(HALF):
+        overlaps[draw] = 0
+    for row in range(rows):
+        for draw in range(HALF):  # vectorised
+            overlaps[draw] += normals[row * HALF + chosen] * normals[row * HALF + draw]
+
+
+cdef inline void take_away(Floats normals, int rows, int chosen, Floats shares) noexcept nogil:
+    cdef int row, draw
+    cdef float own
+    for row in range(rows):
+        own = normals[row * HALF + chosen]
+        for draw in range(HALF):  # vectorised
+            normals[row * HALF + draw] -= shares[draw] * own
+
+
+cdef void set_at_right_angles(float* normals, int rows) noexcept nogil:
+    """Gram and Schmidt's method, on `rows` sets at a time. Each keeps its length, so it is as normal as before."""
+    cdef float squares[HALF]  # of the lengths
+    cdef float shares[HALF]  # of the chosen set, in each
+    cdef float square
+    cdef int row, draw, chosen, end
+    for draw in range(HALF):
+        squares[draw] = 0
+    for row in range(rows):
+        for draw in range(HALF):  # vectorised
+            squares[draw] += normals[row * HALF + draw] * normals[row * HALF + draw]
+    for chosen in range(HALF):
+        overlaps_with(normals, rows, chosen, shares)
+        square, end = max(shares[chosen], <float>1e-20), (chosen // rows + 1) * rows
+        for draw in range(HALF):  # vectorised
+            shares[draw] *= <float>((chosen < draw) & (draw < end)) / square
+        shares[chosen] = <float>1 - sqrtf(squares[chosen] / square)
+        take_away(normals, rows, chosen, shares)
 
 
 cdef inline void mix_normals(const float* normals, const float* weights, int count, Floats errors) noexcept nogil:
@@ -46,6 +87,7 @@ cdef void draw_form(Block* block, const float* spread) noexcept nogil:
     cdef int rating, role, team, row, size = 2 * block.teams
     cdef float* errors = block.errors
     draw_normals(block, block.normals, size * HALF)
+    set_at_right_angles(block.normals, size)
     for rating in range(size):
         mix_normals(block.normals, spread + rating * size, rating + 1, errors + rating * DRAWS)
         to_factors(errors + rating * DRAWS, block.factors + rating * DRAWS)
