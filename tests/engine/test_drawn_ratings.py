@@ -29,7 +29,7 @@ def errors_of_pools(teams, pools):
     for key in range(pools):
         player.play(key, 1)
         errors.append(player.errors / 0.1)
-    return np.array(errors)
+    return np.array(errors, float)
 
 
 @pytest.mark.parametrize("teams", [2, 5, 16, 20])

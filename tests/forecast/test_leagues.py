@@ -34,7 +34,7 @@ def test_every_built_in_league_replays_a_season_under_each_of_its_rules(name):
         run = sl.play(listed, even, seed=1, league=name)
         rows = as_results(run.matches, start, 0.25)
         if file.zones:  # a run lists their matches one zone after the other
-            turns = run.matches.query("stage == 'league'").groupby("group", dropna=False).cumcount()
+            turns = run.matches.query("stage == 'league'").groupby("group", dropna=False, observed=True).cumcount()
             rows.loc[turns.index, "date"] = start + pd.to_timedelta(turns // 3, "D")
         rows["date"] += pd.to_timedelta(run.matches["tie"].notna().cumsum(), "D")
         finished = forecast(rows, even, league=name)

@@ -129,7 +129,7 @@ def test_a_publisher_adds_a_draw_with_its_halves_to_a_built_in_cup(tmp_path):
     rows = as_results(sl.play("champions-league-2026-27", seed=1).matches[:144], "2026-09-08", 0.5)
     forecast = sl.simulate(tmp_path / "cup.toml", n=20_000, seed=1, played=rows)
     table, met = forecast.standing.index, forecast.opponents.reset_index().set_index(["team", "stage"]).sort_index()
-    assert met.loc[(table[15], "play_off"), "opponent"] == table[17]
+    assert met.loc[[(table[15], "play_off")], "opponent"].tolist() == [table[17]]
     assert set(met.loc[table[15], "round_of_16"]["opponent"]) == set(table[:2])
     assert set(met.loc[table[15], "quarter_final"]["opponent"]) == set(table[[6, 7, 9, 22]])
 

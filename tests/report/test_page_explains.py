@@ -1,6 +1,5 @@
 """What the page tells a reader who does not know the rules, and a section on its own."""
 
-import datetime
 import itertools
 import re
 from pathlib import Path
@@ -32,7 +31,7 @@ def split_league(publish, played):
     """Six teams, of which an earlier letter always won 1-0."""
     pairs = list(itertools.combinations("ABCDEF", 2))
     fixtures = [f"{home} v {away}" for home, away in pairs]
-    league = {"name": "league", "groups": {"L": list("ABCDEF")}, "fixtures": {datetime.date(2026, 4, 12): fixtures}}
+    league = {"name": "league", "groups": {"L": list("ABCDEF")}, "fixtures": {"2026-04-12": fixtures}}
     split = {"name": "split", "split": [4, 2], "legs": 2, "carry": ["half_rounded_up", "all"]}
     split["tie_breaks"] = ["rounding", "earlier_place"]
     rules = cup(league, split, outcomes={"champion": ["1 split"], "relegation": ["6 split"]}, explanations=SAID)
