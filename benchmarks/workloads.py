@@ -67,7 +67,7 @@ JOBS = {
     "2026 World Cup, redrawn": lambda: play(CUP, n=200_000, redraw=True),
     "`scorelines` of 100,000 World Cups": lambda: sl.scorelines(CUP, n=100_000, seed=1),
     "`needs` at the World Cup": lambda: sl.needs("Scotland", CUP, seed=1, threads=1),
-    "A Premier League's timeline, a million runs a round": timeline,
+    "A Premier League's timeline": timeline,
     "`tune` on all internationals": lambda: sl.tune(internationals(), threads=1),
 }
 

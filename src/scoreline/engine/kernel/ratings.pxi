@@ -87,7 +87,8 @@ cdef void draw_form(Block* block, const float* spread) noexcept nogil:
     cdef int rating, role, team, row, size = 2 * block.teams
     cdef float* errors = block.errors
     draw_normals(block, block.normals, size * HALF)
-    set_at_right_angles(block.normals, size)
+    if size <= DRAWS:  # with more ratings, so few sets cancel too little to be worth the time
+        set_at_right_angles(block.normals, size)
     for rating in range(size):
         mix_normals(block.normals, spread + rating * size, rating + 1, errors + rating * DRAWS)
         to_factors(errors + rating * DRAWS, block.factors + rating * DRAWS)
