@@ -8,6 +8,7 @@ import pytest
 from models.invented import history
 from scipy import stats
 from sklearn.metrics import brier_score_loss, log_loss
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import scoreline as sl
 from scoreline.models.base import FittedModel
@@ -159,6 +160,17 @@ def test_threads_and_processes_give_the_same_predictions(matches, test):
     assert alone.predictions.equals(test.predictions)
     assert apart.predictions.equals(test.predictions)
     assert steps[-1] == (16, 16)
+
+
+def test_blas_has_one_thread_while_fits_run_and_its_own_afterwards(matches):
+    def threads():
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before, during = threads(), set()
+        sl.backtest(matches, start="2016-01-01", progress=lambda *_: during.update(threads()))
+        assert threads() == before
+        assert during == ({1} if before else set())  # Apple's library cannot be limited
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
