@@ -22,7 +22,8 @@ def forecast(rows, model=EVEN, **keywords):
 
 
 @pytest.mark.parametrize("name", LEAGUES)
-def test_every_built_in_league_replays_a_season_under_each_of_its_rules(name):
+def test_every_built_in_league_replays_a_season_under_each_of_its_rules(name, set_today):
+    set_today("2030-01-01")  # some rules are for seasons still to come
     league = sl.read_tournament(name)
     for file in league.files:
         if file.zones and file.teams != sum(map(len, file.zones.values())):

@@ -62,12 +62,23 @@ def test_later_results_do_not_reach_an_earlier_forecast():
 
 
 def test_tie_breaks_and_deductions():
-    rows = results("A 1-0 B; B 0-0 A; A 1-0 C; C 1-0 A; B 9-0 C; C 0-1 B")
+    rows = results("A 1-0 B; B 0-0 A; A 1-0 C; C 1-0 A; B 9-0 C; C 0-1 B", "2020-01-01")
     model = scoring(A=1, B=1, C=1)
     assert forecast(rows, model=model).table.index.tolist() == ["B", "A", "C"]
     assert forecast(rows, model=model, tie_break="head-to-head").table.index.tolist() == ["A", "B", "C"]
     table = forecast(rows, model=model, deductions={"b": 5}).table
     assert table["points"].to_dict() == table["expected_points"].to_dict() == {"A": 7, "C": 3, "B": 2}
+
+
+def test_only_played_may_suppose_a_result_after_today(set_today):
+    """A fixture's 0-0 would count as a draw, with ratings that are given as with a fit."""
+    set_today("2020-01-03")
+    rows, model = results("A 1-0 B; B 2-0 C; C 1-1 A; B 0-0 A", "2020-01-01"), scoring(A=1, B=1, C=1)
+    for options in ({}, {"played": rows[:1]}):
+        with pytest.raises(sl.ScorelineError, match="row 3: B 0-0 A is dated 2020-01-04, after today"):
+            sl.season(rows, model, n=100, **options)
+    assert forecast(rows, model=model, as_of="2020-01-04").table["played"].sum() == 6
+    assert sl.season(rows[:3], model, n=100, played=rows[3:]).table["played"].sum() == 8
 
 
 @pytest.mark.parametrize("seed", range(30))

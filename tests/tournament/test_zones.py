@@ -86,7 +86,8 @@ def test_the_conferences_of_the_rules_are_found_under_other_spellings():
     assert len(sl.season(renamed, n=10, league="mls", aliases={"Ashby": "Toronto FC"}).table) == 30
 
 
-def test_a_schedule_that_is_no_round_robin_is_inferred_only_where_the_rules_settle_it():
+def test_a_schedule_that_is_no_round_robin_is_inferred_only_where_the_rules_settle_it(set_today):
+    set_today("2028-01-01")
     rows = season_under("a-league", "2025-10-17")
     with pytest.raises(sl.ScorelineError, match=r"each team has 26 matches .* show 22 .* lists all the fixtures"):
         forecast(rows[:60], league="a-league")

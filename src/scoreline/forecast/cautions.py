@@ -62,13 +62,6 @@ def on_grounds(meetings: list[Meeting], known: Known) -> Iterator[Note]:
             return
 
 
-def on_future(meetings: list[Meeting]) -> Iterator[Note]:
-    """Point out results that are dated after today."""
-    now = from_day(today())
-    if future := [meeting for meeting in meetings if meeting.score and meeting.date and meeting.date > now]:
-        yield f"results dated after today are locked in, such as {future[0]}: leave a fixture's score blank"
-
-
 def on_hindsight(last_match: datetime.date | None, tournament: Tournament, known: Known) -> Iterator[Note]:
     """Point out ratings that know more of the tournament than is locked in."""
     if not last_match or is_finished(tournament, known):

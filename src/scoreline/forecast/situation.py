@@ -95,6 +95,8 @@ def set_up(source: Competition, request: Request) -> Situation:
 def situation_at(inputs: Inputs, request: Request, moment: Moment) -> Situation:
     """Lock in the results, choose the ratings and apply the what-ifs."""
     tournament, season, meetings, passed_over, remarks = programme_at(inputs, request, moment)
+    if real := season.rows if season else inputs.results and inputs.results.matches:
+        real.refuse_future(real.played_before(moment.results))  # only `played=` may suppose a result
     known = lock_in(tournament, meetings, moment.draws)
     cautions.require_results(inputs, tournament, moment.day)
 
@@ -109,7 +111,6 @@ def situation_at(inputs: Inputs, request: Request, moment: Moment) -> Situation:
         *passed_over,
         *cautions.on_results(tournament, known, moment.day),
         *cautions.on_grounds(meetings, known),
-        *(() if inputs.played else cautions.on_future(meetings)),  # `played=` may suppose a result on purpose
         *ratings.notes,
         *cautions.on_hindsight(ratings.model.last_match, tournament, known),
     ]
