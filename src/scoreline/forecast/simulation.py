@@ -127,11 +127,19 @@ class Simulation:
     def coming_round(self) -> list[Coming]:
         return coming_round(self.tournament, self.coming)
 
+    def meetings(self, coming: Iterable[Coming]) -> set[tuple[str, str, str]]:
+        """Return the stage, the team and the opponent of each side of the results, and of some matches to come."""
+        met = [(self.tournament.fixtures[fixture], m.home, m.away) for fixture, m in self.known.results]
+        met += [(match.contest, match.home, match.away) for match in coming]
+        return {(contest.stage, *sides) for contest, home, away in met for sides in [(home, away), (away, home)]}
+
     def must_meet(self, team: str, opponent: str, stage: str) -> bool:
         """Say whether two teams have met in a stage, or are certain to."""
-        met = [(self.tournament.fixtures[fixture], m.home, m.away) for fixture, m in self.known.results]
-        met += [(match.contest, match.home, match.away) for match in coming_matches(self.prospects, with_assumed=True)]
-        return any(contest.stage == stage and {home, away} == {team, opponent} for contest, home, away in met)
+        return (stage, team, opponent) in self._sure_meetings
+
+    @cached_property
+    def _sure_meetings(self) -> set[tuple[str, str, str]]:
+        return self.meetings(coming_matches(self.prospects, with_assumed=True))
 
     def settled(self, table: pd.DataFrame) -> pd.DataFrame:
         """Return which chances of `stages` or `positions` are certain by the rules, and not only in these runs."""

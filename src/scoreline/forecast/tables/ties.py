@@ -58,10 +58,9 @@ def open_opponents(simulation: Simulation) -> pd.DataFrame:
     if any(draw.of_groups for draw in rules.each(Draw)) and not simulation.known.results:
         parts.append(knockout.draw(simulation).assign(stage="in_the_draw", there=1.0))
     if rules.rounds:
-        met = [(rules.fixtures[fixture].stage, match.home, match.away) for fixture, match in simulation.known.results]
-        met += [(match.contest.stage, match.home, match.away) for match in simulation.coming]
+        met = [(stage, team) for stage, team, _ in simulation.meetings(simulation.coming)]
         rows = knockout.opponents(simulation).reset_index()
         rows = rows.assign(there=rows["chance"] / rows["chance_if_there"], chance=rows["chance_if_there"])
-        is_met = rows.set_index(["stage", "team"]).index.isin([(stage, team) for stage, *both in met for team in both])
+        is_met = rows.set_index(["stage", "team"]).index.isin(met)
         parts.append(rows[~is_met & (rows["there"] * simulation.n >= FEWEST_RUNS)])
     return pd.concat(parts[1:] or parts).groupby(["team", "stage"]).head(OPPONENTS)
