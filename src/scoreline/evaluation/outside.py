@@ -105,8 +105,8 @@ def line_up(name: str, source: Source, matches: Matches) -> Rival:
         notes.append(f"{name} forecasts matches that have no result: {examples}")
 
     chances = np.where(turned[:, None], chances[:, ::-1], chances) / chances.sum(axis=1, keepdims=True)
-    own = np.where(turned, [theirs.away_goals, theirs.home_goals], [theirs.home_goals, theirs.away_goals])
-    goals = np.where(theirs.played, own, [matches.home_goals[places], matches.away_goals[places]])
+    own = theirs.turned(turned).goals
+    goals = np.where(theirs.played, own, matches.goals[:, places])
     table = pd.DataFrame(chances, places, OUTCOMES).assign(outcome=outcome_of(*goals))[found].sort_index()
     return Rival(table, _describe_odds(forecasts.loc[found, _QUOTED_AS]) if _QUOTED_AS in forecasts else "", notes)
 

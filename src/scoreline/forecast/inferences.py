@@ -25,7 +25,7 @@ def with_real_entrants(season: Season, meetings: list[Meeting]) -> Season:
     if not season.file.play_off_places_vary:
         return season
     rules = season.tournament
-    in_tables = sum(group.match_count for group in rules.groups)
+    in_tables = rules.group_match_count
     results = [meeting for meeting in meetings if meeting.score][:in_tables]
     if len(results) < in_tables:
         return season
@@ -43,7 +43,7 @@ def with_real_entrants(season: Season, meetings: list[Meeting]) -> Season:
 def with_missing_tie(rules: Tournament, meetings: list[Meeting]) -> tuple[list[Meeting], list[Note]]:
     """Add a play-off of one match that the results lack, if the later rounds fit only one winner of it."""
     results = [meeting for meeting in meetings if meeting.score]
-    in_tables = sum(group.match_count for group in rules.groups)
+    in_tables = rules.group_match_count
     if len(results) <= in_tables or known_if_fits(rules, results):
         return meetings, []
     earlier = (known_if_fits(rules, results[:count]) for count in range(len(results) - 1, in_tables - 1, -1))

@@ -52,7 +52,7 @@ def _in_split(rules: Tournament, cancelled: list[Meeting], standing: list[Meetin
     gone: _Gone = {}
     for split in rules.each(Split) if cancelled else ():
         # Play-offs that follow the split have no place until its cancelled matches are taken out.
-        in_tables = sum(group.match_count for group in rules.groups) - len(cancelled)
+        in_tables = rules.group_match_count - len(cancelled)
         known = known_if_fits(rules, standing) or lock_in(rules, standing[:in_tables])
         filled = dict(known.meetings)
         parts = zip(split.parts, Prospects(rules, known).parts(split), strict=False)

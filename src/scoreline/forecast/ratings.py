@@ -91,8 +91,8 @@ def ready_to_fit(inputs: Inputs, request: Request) -> Inputs:
     matches, cup = inputs.results.matches, inputs.competition
     if isinstance(cup, Tournament) and all(fixture.host != HOME for fixture in cup.fixtures):
         # Whoever its file lists first, only a host is at home in such a cup.
-        hosts = [matches.teams.find(team) for shares in cup.home_shares.values() for team in shares]
-        is_hosted = np.isin(matches.home, [code for code in hosts if code is not None])
+        hosts = matches.teams.codes(team for shares in cup.home_shares.values() for team in shares)
+        is_hosted = np.isin(matches.home, hosts)
         matches = replace(matches, neutral=matches.neutral | (Rows(cup, matches).belong & ~is_hosted))
     model = request.model if isinstance(request.model, Model) else _default_model()
     return replace(inputs, results=replace(inputs.results, matches=model.prepare(matches)))

@@ -26,10 +26,7 @@ class Rows:
 
     def __init__(self, tournament: Tournament, matches: Matches, *, all_belong: bool = False) -> None:
         self._tournament, self._matches = tournament, matches
-        roster = Roster(tournament.teams)
-        self._codes = np.array(
-            [-1 if (code := roster.find(name)) is None else code for name in matches.teams.names], int
-        )
+        self._codes = Roster(tournament.teams).codes(matches.teams.names)
         has_home, has_away = self._codes[matches.home] >= 0, self._codes[matches.away] >= 0
         self._has_both_teams, self._has_one_team = has_home & has_away, has_home ^ has_away
         undated = matches.undated | (matches.day == NO_DAY)

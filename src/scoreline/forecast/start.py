@@ -176,4 +176,5 @@ def _is_next_season(teams: Sequence[str], first_day: datetime.date) -> bool:
 
 
 def _codes(teams: Collection[str], roster: Roster) -> Integers:
-    return np.array([code for code in map(roster.find, teams) if code is not None], int)
+    codes = roster.codes(teams)
+    return codes[codes >= 0]

@@ -15,7 +15,7 @@ from scoreline.tournament.contests import HOME, Fixture
 from scoreline.tournament.deductions import Deductions, read_deductions
 from scoreline.tournament.groups import round_robin
 from scoreline.tournament.rules import Tournament, is_relegation
-from scoreline.tournament.schema import VERSION, GroupStageFile, SplitStageFile, TournamentFile
+from scoreline.tournament.schema import MOST_LEGS, VERSION, GroupStageFile, SplitStageFile, TournamentFile
 from scoreline.wording import as_key
 
 # The Premier League's steps, and La Liga's. La Liga starts again whenever a step separates some teams.
@@ -23,7 +23,6 @@ TIE_BREAKS = {
     "goal_difference": ("goal_difference", "goals", "head_to_head_points", "head_to_head_away_goals"),
     "head_to_head": ("head_to_head_points", "head_to_head_goal_difference", "goal_difference", "goals"),
 }
-MOST_LEGS = 12
 _EXAMPLE_SIZE = 30  # for a league of any size
 _SEASON = re.compile(r"\d{4}-\d\d|(Apertura |Clausura )?\d{4}")
 

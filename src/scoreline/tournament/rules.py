@@ -1,6 +1,7 @@
 """A tournament, checked and spelled out: who plays whom, where, and who goes on."""
 
 import datetime
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -75,6 +76,19 @@ class Tournament:
     @cached_property
     def groups(self) -> tuple[Group, ...]:
         return self.each(Group)
+
+    @cached_property
+    def group_match_count(self) -> int:
+        """The matches of all tables, with those after a split."""
+        return sum(group.match_count for group in self.groups)
+
+    @cached_property
+    def points_off_pitch(self) -> dict[str, int]:
+        """The points that each slot was given in all its tables, or lost if they are negative."""
+        given = Counter[str]()
+        for group in self.groups:
+            given.update(group.starting_points)
+        return {slot: points for slot, points in given.items() if points}
 
     @cached_property
     def ties(self) -> tuple[Tie, ...]:

@@ -18,12 +18,13 @@ from scoreline.wording import as_key
 
 VERSION = 1
 MOST_CHANGES = 50
+MOST_LEGS = 12
 
 Name = Annotated[str, Meta(pattern=r"\S", max_length=200)]
 Names = Annotated[list[Name], Meta(min_length=1)]
 Count = Annotated[int, Meta(ge=0, le=255)]
 Points = Annotated[int, Meta(ge=0, le=10)]
-Legs = Annotated[int, Meta(ge=1, le=12)]
+Legs = Annotated[int, Meta(ge=1, le=MOST_LEGS)]
 Calendar = Literal["autumn_to_spring", "year", "halves"]
 OddHost = Literal["neutral", "as_first", "reversed"]
 

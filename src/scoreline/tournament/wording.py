@@ -1,6 +1,5 @@
 """A league's rules in a sentence or two, for the heading of its forecast."""
 
-from collections import Counter
 from itertools import groupby
 
 from scoreline.tournament.contests import HEAD_TO_HEAD, OPPONENTS, REPEAT, Best, Group, Split
@@ -36,12 +35,8 @@ def rules_in_words(season: Season) -> str:
         )
         if not speaks_for_itself and all(tournament.sources.get(slot) in tournament.tables for slot in slots):
             clauses.append(f"{stage_name(name).lower()} {_positions(tournament, list(slots))}")
-    starting_points: Counter[str] = Counter()
-    for group in tournament.groups:
-        starting_points.update(group.starting_points)
-    for team, points in starting_points.items():
-        if points:
-            clauses.append(f"{team} {'docked' if points < 0 else 'given'} {counted(abs(points), 'point')}")
+    for team, points in tournament.points_off_pitch.items():
+        clauses.append(f"{team} {'docked' if points < 0 else 'given'} {counted(abs(points), 'point')}")
     return f"{season.rules_name}: {'; '.join(clauses)}"
 
 

@@ -50,9 +50,13 @@ class RatingOptions:
     constants: Constants
     reading: Reading
 
+    @property
+    def _is_file(self) -> bool:
+        return self.ratings not in (None, *STARTS)
+
     def model(self, *, has_results: bool = False) -> AnyModel:
         """Return the argument `model` of the API. A league `has_results` without the option."""
-        constants, is_file = self.constants, self.ratings not in (None, *STARTS)
+        constants, is_file = self.constants, self._is_file
         usable = ["home_advantage", "draw", "scale"] if is_file else ["home_advantage"]
         if of_a_fit := [f"--{name.replace('_', '-')}" for name in constants.given if name not in usable]:
             if not self.ratings and (self.results or has_results):
@@ -66,8 +70,8 @@ class RatingOptions:
 
     def keywords(self) -> dict[str, Any]:
         keywords = {"results": self.results, "as_of": self.as_of, "adjust": self.adjust, "sides": self.sides}
-        is_file = self.ratings not in (None, *STARTS)  # which is read with its home advantage
-        return keywords | {"home_advantage": None if is_file else self.constants.home_advantage} | self.reading.keywords
+        home_advantage = None if self._is_file else self.constants.home_advantage  # a file is read with it
+        return keywords | {"home_advantage": home_advantage} | self.reading.keywords
 
 
 def read_sources(sources: list[str] | None, sides: str | None, reading: Reading) -> Matches:

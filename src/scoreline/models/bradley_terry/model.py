@@ -176,7 +176,7 @@ class BradleyTerry(ModelWithPresets[BradleyTerryRatings]):
             )
         first, second = ((side + 1) * periods - 1 - ago for side in (matches.home, matches.away))
         advantage = history.advantage if self.neutral else np.ones(len(matches))
-        outcome = np.sign(matches.home_goals - matches.away_goals)
+        outcome = np.sign(matches.margin)
         weight = self._weights(history)
         if not self.draws:
             weight[outcome == 0] = 0

@@ -123,7 +123,7 @@ def _with_new_division(membership: Membership, rated: Integers, newcomers: int, 
 
 def _after_playing(membership: Membership, sides: Integers, matches: Matches, moved_on: Mask, day: int) -> Membership:
     """Date a division's arrivals from its first match, take its form, and mark the teams that have left it."""
-    teams, lead = len(membership.group), np.sign(matches.home_goals - matches.away_goals)
+    teams, lead = len(membership.group), np.sign(matches.margin)
     plays = np.isin(np.arange(teams), sides) & ~moved_on
     years = np.where(plays & (membership.years == 0), (day - matches.day.min()) / YEAR, membership.years)
     if not _is_under_way(matches):

@@ -18,13 +18,12 @@ from scoreline.readers.downloads.public import folder, no_copy
 from scoreline.readers.files.text import Content
 from scoreline.readers.matches.joining import join
 from scoreline.readers.matches.record import Matches
-from scoreline.readers.values.dates import from_day, to_day, today
+from scoreline.readers.values.dates import FIRST_MONTH, from_day, to_day, today
 from scoreline.readers.values.spelling import fold
 from scoreline.wording import counted, listing
 
 _DIVISION = re.compile(r"(new/)?[A-Z]{1,3}\d?")
 _OPEN_PATH = re.compile(r"\w[\w.-]*(/(?!\.)([\w.-]|\{season\})+)+")
-_FIRST_MONTH = 7  # of a season that spans two years
 _PRIVATE = "football-data.co.uk's files are meant for private use: to publish, set `source=` to open"
 
 File = Download[Parsed]
@@ -49,10 +48,10 @@ class Feed:
 
     def year_of(self, day: date) -> int:
         """Return the year in which the season of a day began."""
-        return day.year - (not self.by_year and day.month < _FIRST_MONTH)
+        return day.year - (not self.by_year and day.month < FIRST_MONTH)
 
     def first_day(self, year: int) -> date:
-        return date(year, 1 if self.by_year else _FIRST_MONTH, 1)
+        return date(year, 1 if self.by_year else FIRST_MONTH, 1)
 
     def season(self, year: int, mark: str = "-") -> str:
         return str(year) if self.by_year else f"{year}{mark}{(year + 1) % 100:02}"

@@ -21,10 +21,10 @@ import pandas as pd
 
 from scoreline.errors import BadRows
 from scoreline.readers.files.limits import limit_rows
+from scoreline.readers.values.dates import FIRST_MONTH
 
 _COLUMNS = ["date", "home_team", "away_team", "score", "status", "tournament", "season", "round"]
 _LONGEST_LINE = 400  # characters, which bounds the time that the patterns take
-_FIRST_MONTH = 7  # of a season that spans two years
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
@@ -154,7 +154,7 @@ def _day(weekday: str | None, written: str, year: str | None, begun: int | None,
     elif weekday:
         years = [begun, begun + 1] if spans_years else [begun, begun + 1, begun - 1]
     else:
-        years = [begun + (spans_years and month < _FIRST_MONTH)]
+        years = [begun + (spans_years and month < FIRST_MONTH)]
     for candidate in years:
         try:
             day = date(candidate, month, int(re.sub(r"\D", "", written)))

@@ -18,6 +18,7 @@ from scoreline.readers.values.spelling import fold
 
 _EPOCH = date(1970, 1, 1)
 FIRST_DAY, LAST_DAY = (date(1850, 1, 1) - _EPOCH).days, (date(2200, 12, 31) - _EPOCH).days
+FIRST_MONTH = 7  # of a season that spans two years
 NO_DAY = np.iinfo(np.int64).min  # a fixture without a date; NumPy shows it as NaT
 DAYS_IN_A_KEY = 2**18  # more than can be read, so that number * DAYS_IN_A_KEY + day sorts by both
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - _EPOCH).days

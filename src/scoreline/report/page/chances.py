@@ -124,11 +124,9 @@ class Chances:
 
     @cached_property
     def adjustments(self) -> dict[str, int]:
-        """The points that teams were given off the pitch, or lost if they are negative."""
-        given = Counter[str]()
-        for group in self.rules.groups:
-            given.update(group.starting_points)
-        return {team: given[team] for team in self.rules.teams if given[team]}
+        """The points that teams were given or lost off the pitch, in the order of the teams."""
+        given = self.rules.points_off_pitch
+        return {team: given[team] for team in self.rules.teams if team in given}
 
     @cached_property
     def slugs(self) -> dict[str, str]:

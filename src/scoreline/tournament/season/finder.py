@@ -297,7 +297,7 @@ def _with_listed_grounds(contest: Contest, later: Matches) -> Contest:
 
 def _unused_winners(table: Matches, rules: Tournament, as_of: datetime.date | None) -> list[Note]:
     """Point out the matches of a table whose named winner gets nothing for it."""
-    ahead = np.where(table.winner == table.home, table.margin, -table.margin)
+    ahead = table.winning_side * table.margin
     has_shoot_outs = rules.groups[0].shoot_out_win is not None
     odd = table.played_before(as_of) & (table.winner >= 0) & ((ahead < 0) if has_shoot_outs else (ahead <= 0))
     advice = "if it was awarded, write that in a column headed status; for a shoot-out, give rules with `shoot_out_win`"
